@@ -1,0 +1,35 @@
+"""Checks of what users type, shared by every layer."""
+
+import difflib
+from collections.abc import Iterable
+from numbers import Integral
+
+
+def whole(name: str, value: object, low: int = 0, high: int | None = None) -> int:
+    """`value` as a plain int, or a ValueError that says what `name` may be."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
+        if number >= low and (high is None or number <= high):
+            return number
+    allowed = f"{low:,} or more" if high is None else f"from {low:,} to {high:,}"
+    raise ValueError(f"{name} must be a whole number, {allowed}; got {value!r}.")
+
+
+def folded(name: str) -> str:
+    """A name without its letter case and stray spaces."""
+    return " ".join(name.split()).casefold()
+
+
+def match_name(what: str, name: object, known: Iterable[str]) -> str:
+    """The known name that `name` spells in any letter case; a near miss gets a suggestion."""
+    spellings = {folded(each): each for each in known}
+    typed = folded(name) if isinstance(name, str) else ""
+    if typed in spellings:
+        return spellings[typed]
+    message = f"There is no {what} {name!r}."
+    if near := difflib.get_close_matches(typed, spellings, n=1):
+        message += f" Did you mean {spellings[near[0]]!r}?"
+    if spellings:
+        names = list(spellings.values())
+        message += f" Choose from: {', '.join(names[:24])}{', ...' if len(names) > 24 else '.'}"
+    raise ValueError(message)
