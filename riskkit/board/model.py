@@ -1,0 +1,143 @@
+"""The board: what borders what, and which continents pay."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NoReturn, get_args
+
+import msgspec
+
+from riskkit.arguments import match_name
+from riskkit.board.names import settle, tidy
+from riskkit.board.schema import FORMAT, Card, MapSpec, Terrain, parse
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True)
+class Continent:
+    """Territories that together pay a bonus each turn.
+
+    >>> from riskkit.board import load_map
+    >>> load_map("classic").continents["South America"]
+    Continent(name='South America', bonus=2, territories=('Argentina', 'Brazil', 'Peru', 'Venezuela'))
+    """
+
+    name: str
+    bonus: int
+    territories: tuple[str, ...]
+
+
+class Board:
+    """Territories, their borders and their continents. A board never changes, so games share it.
+
+    Get one from `load_map`, `Board.from_graph` or `Board.from_dict`.
+
+    >>> from riskkit.board import load_map
+    >>> board = load_map("classic")
+    >>> board.neighbors["Japan"], board.continent_of["Japan"], board.cards["Japan"]
+    (('Kamchatka', 'Mongolia'), 'Asia', 'infantry')
+    """
+
+    def __init__(self, spec: MapSpec, shipped: str | None = None) -> None:
+        self._spec = spec = settle(spec)
+        listed = spec.territories
+        self.name: str = spec.name
+        self.about: str = spec.about
+        self.shipped: str | None = shipped
+        self.territories: tuple[str, ...] = tuple(listed)
+        # Plain dicts, because games read them in their innermost loops.
+        self.neighbors: dict[str, tuple[str, ...]] = {
+            name: tuple(sorted(entry.borders + entry.one_way)) for name, entry in listed.items()
+        }
+        self.continent_of: dict[str, str] = {
+            name: entry.continent for name, entry in listed.items() if entry.continent is not None
+        }
+        self.terrain: dict[str, Terrain] = {name: entry.terrain for name, entry in listed.items()}
+        self.cards: dict[str, Card] = _deal_cards(spec)
+        self.continents: Mapping[str, Continent] = MappingProxyType(
+            {
+                zone: Continent(zone, entry.bonus, tuple(t for t in listed if listed[t].continent == zone))
+                for zone, entry in spec.continents.items()
+            }
+        )
+        self._content = msgspec.json.encode(spec)
+        self.extras: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(spec.extras))
+        self._sealed = True
+
+    @classmethod
+    def from_dict(cls, data: object) -> Board:
+        """The board that plain data in riskkit's map format describes.
+
+        >>> Board.from_dict({"territories": {"Here": {"borders": ["There"]}, "There": {}}}).neighbors
+        {'Here': ('There',), 'There': ('Here',)}
+        """
+        return cls(parse(data))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole board, shapes included, as JSON-ready data for `from_dict`."""
+        return {"format": FORMAT, **msgspec.json.decode(self._content)}
+
+    @cached_property
+    def graph(self) -> nx.DiGraph[str]:
+        """A frozen networkx graph with an arc for each way that a border can be crossed."""
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph(name=self.name)
+        for name in self.territories:
+            graph.add_node(name, continent=self.continent_of.get(name), terrain=self.terrain[name])
+        graph.add_edges_from((name, other) for name, others in self.neighbors.items() for other in others)
+        nx.freeze(graph)
+        return graph
+
+    def resolve(self, name: object) -> str:
+        """The territory that `name` spells in any letter case; a near miss gets a suggestion.
+
+        >>> from riskkit.board import load_map
+        >>> load_map("classic").resolve("new guinea")
+        'New Guinea'
+        """
+        if not isinstance(name, str):
+            return match_name("territory", name, self.territories)
+        return name if name in self.neighbors else match_name("territory", tidy(name), self.territories)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if getattr(self, "_sealed", False):
+            self.__delattr__(name)
+        super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("A board cannot be changed. Edit board.to_dict() and use Board.from_dict.")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and self._content == other._content
+
+    def __hash__(self) -> int:
+        return hash(self._content)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from riskkit.board.files import load_map
+
+        return (load_map, (self.shipped,)) if self.shipped else (Board.from_dict, (self.to_dict(),))
+
+    def __deepcopy__(self, memo: object) -> Board:
+        return self
+
+    def __repr__(self) -> str:
+        return (
+            f"<Board {self.name!r}: {len(self.territories)} territories, {len(self.continents)} continents>"
+        )
+
+
+def _deal_cards(spec: MapSpec) -> dict[str, Card]:
+    """Each territory's card symbol: its own, or else the one that is rarest so far."""
+    counts = {symbol: sum(t.card == symbol for t in spec.territories.values()) for symbol in get_args(Card)}
+    cards = {}
+    for name, entry in spec.territories.items():
+        cards[name] = entry.card or min(counts, key=counts.__getitem__)
+        counts[cards[name]] += entry.card is None
+    return cards
