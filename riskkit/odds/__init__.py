@@ -1,0 +1,27 @@
+"""Dice odds: distributions, rounds, battles and campaigns. It knows no board and no game."""
+
+from riskkit.odds.battles import Battle as Battle
+from riskkit.odds.battles import battle, roll
+from riskkit.odds.dice import Reroll, Save
+from riskkit.odds.display import Probability as Probability
+from riskkit.odds.distribution import Distribution
+from riskkit.odds.registry import CombatLike as CombatLike
+from riskkit.odds.registry import combat, combats, register_combat
+from riskkit.odds.rounds import Offer as Offer
+from riskkit.odds.rounds import Round as Round
+from riskkit.odds.rounds import Throw as Throw
+from riskkit.odds.rules import Combat
+from riskkit.odds.waits import Wait
+
+__all__ = [
+    "Combat",
+    "Distribution",
+    "Reroll",
+    "Save",
+    "Wait",
+    "battle",
+    "combat",
+    "combats",
+    "register_combat",
+    "roll",
+]

@@ -1,0 +1,220 @@
+"""The parts of a combat: re-rolls, saves, and the dice that one side holds."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations, product
+from typing import Literal, TypeAlias
+
+from riskkit.arguments import match_name, whole
+
+Faces: TypeAlias = tuple[int, ...]
+Choice: TypeAlias = tuple[int, ...]
+Side: TypeAlias = Literal["attacker", "defender"]
+
+SIDES: tuple[Side, Side] = ("attacker", "defender")
+MOST_DICE = 6
+MOST_SIDES = 100
+
+
+def wholes(name: str, value: object, low: int, high: int) -> tuple[int, ...]:
+    """One whole number or several, as a tuple."""
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | dict) and (items := tuple(value)):
+        return tuple(whole(f"each of {name}", item, low, high) for item in items)
+    return (whole(name, value, low, high),)
+
+
+def flag(name: str, value: object) -> bool:
+    if value not in (True, False):
+        raise ValueError(f"{name} must be True or False; got {value!r}.")
+    return bool(value)
+
+
+@dataclass(frozen=True)
+class Reroll:
+    """One side's re-roll, made after all dice are seen. The new face stands.
+
+    die: "lowest", or "any" of the side's own dice.
+    times: 1 or 2. Two re-rolls are two dice together, or one die and then, after a look, another
+        re-roll (of that same die, if `die` is "lowest").
+    forced: the side must re-roll its lowest die. Otherwise it may, and the odds assume its best choice.
+    scored, conceded: the re-roll happens only when the side's own successes, or its opponent's, are
+        this number or one of these numbers.
+    score, hold: what "best" means. By default it is the most successes on average. `score=2` first makes
+        two or more successes likeliest; `hold=2` first makes it likeliest that the opponent gets under two.
+        Between equal choices the side keeps its dice, or else re-rolls the fewest and lowest.
+
+    >>> print(Reroll(forced=True, conceded=(1, 2)))
+    must re-roll its lowest die when the other side has 1 or 2 successes
+    """
+
+    die: Literal["lowest", "any"] = "lowest"
+    times: int = 1
+    forced: bool = False
+    scored: int | tuple[int, ...] | None = None
+    conceded: int | tuple[int, ...] | None = None
+    score: int | None = None
+    hold: int | None = None
+
+    def __post_init__(self) -> None:
+        tidy: dict[str, object] = {
+            "die": match_name("die to re-roll", self.die, ("lowest", "any")),
+            "times": whole("times", self.times, 1, 2),
+            "forced": flag("forced", self.forced),
+        }
+        for name in ("scored", "conceded"):
+            if getattr(self, name) is not None:
+                tidy[name] = tuple(sorted(set(wholes(name, getattr(self, name), 0, MOST_DICE))))
+        for name in ("score", "hold"):
+            if getattr(self, name) is not None:
+                tidy[name] = whole(name, getattr(self, name), 1, MOST_DICE)
+        vars(self).update(tidy)
+        if self.forced and (self.die == "any" or self.score or self.hold):
+            raise ValueError(
+                "A forced re-roll leaves no choice: it takes the lowest die, with no score or hold."
+            )
+        if self.score and self.hold:
+            raise ValueError("A re-roll has one goal: give score or hold, not both.")
+
+    def applies(self, scored: int, conceded: int) -> bool:
+        """Whether dice that show these successes bring on the re-roll."""
+        return all(
+            not isinstance(wanted, tuple) or count in wanted
+            for wanted, count in ((self.scored, scored), (self.conceded, conceded))
+        )
+
+    def merits(self, scored: int, conceded: int) -> tuple[int, int, int]:
+        """What a result is worth to the side. Choices are compared by the means of these, in order."""
+        met = scored >= self.score if self.score else conceded < self.hold if self.hold else False
+        return int(met), scored, -conceded
+
+    def choices(self, lowest_first: Sequence[int], left: int) -> tuple[Choice, ...]:
+        """The dice that may be thrown again, in the order of preference between equal choices."""
+        if self.forced:
+            return ((lowest_first[0],),)
+        counts = range(min(left, len(lowest_first)) + 1)
+        if self.die == "lowest":
+            return tuple(tuple(lowest_first[:count]) for count in counts)
+        return tuple(choice for count in counts for choice in combinations(lowest_first, count))
+
+    def __str__(self) -> str:
+        if self.die == "any":
+            dice = "any one die" if self.times == 1 else "any two dice, together or in turn"
+        elif self.times == 1:
+            dice = "its lowest die"
+        else:
+            dice = "its lowest die up to twice" if self.forced else "its two lowest dice, or the lowest twice"
+        words = f"{'must' if self.forced else 'may'} re-roll {dice}"
+        triggers = [
+            f"{who} has {' or '.join(map(str, counts))} success{'' if counts == (1,) else 'es'}"
+            for who, counts in (("it", self.scored), ("the other side", self.conceded))
+            if isinstance(counts, tuple)
+        ]
+        if triggers:
+            words += f" when {' and '.join(triggers)}"
+        if self.score:
+            return f"{words}, playing to score at least {self.score}"
+        if self.hold:
+            return f"{words}, playing to hold the other side under {self.hold}"
+        return words if self.forced else f"{words}, playing for the most successes"
+
+
+@dataclass(frozen=True)
+class Save:
+    """A roll that cancels one loss: one die that shows `on` or more, or two dice `unless_doubles`.
+
+    >>> Save(on=3).chance, Save(unless_doubles=True).holds((4, 4))
+    (Fraction(2, 3), False)
+    """
+
+    on: int | None = None
+    unless_doubles: bool = False
+    die: int = 6
+
+    def __post_init__(self) -> None:
+        vars(self)["die"] = whole("die", self.die, 1, MOST_SIDES)
+        if flag("unless_doubles", self.unless_doubles) == (self.on is not None):
+            raise ValueError("A save is either Save(on=4), for 4 or more, or Save(unless_doubles=True).")
+        if self.on is not None:
+            vars(self)["on"] = whole("on", self.on, 1, self.die)
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """The dice that are rolled for each loss."""
+        return (self.die,) * (2 if self.unless_doubles else 1)
+
+    def holds(self, faces: Sequence[int]) -> bool:
+        """Whether these faces save the army."""
+        return faces[0] != faces[1] if self.on is None else faces[0] >= self.on
+
+    @cached_property
+    def chance(self) -> Fraction:
+        results = [self.holds(faces) for faces in all_faces(self.sides)]
+        return Fraction(sum(results), len(results))
+
+    def __str__(self) -> str:
+        if self.on is None:
+            return f"unless two d{self.die} show doubles"
+        return f"on {self.on} or more on a d{self.die}"
+
+
+def all_faces(sides: Iterable[int]) -> Iterable[Faces]:
+    """Every way these dice can fall, each as likely as the next."""
+    return product(*(range(1, each + 1) for each in sides))
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The dice that one side rolls in a round, and how their faces turn into values."""
+
+    sides: tuple[int, ...]
+    modifiers: tuple[int, ...]
+    highest: int
+    lowest: int
+    clamp: bool
+    resort: bool
+    reroll: Reroll | None
+
+    def _limited(self, die: int, value: int) -> int:
+        return min(max(value, 1), self.sides[die]) if self.clamp else value
+
+    def order(self, faces: Faces) -> list[int]:
+        """The dice from highest to lowest. Of equal dice the one with more to gain from a re-roll is lower."""
+        sides, modifiers = self.sides, self.modifiers
+        return sorted(
+            range(len(faces)), key=lambda die: (-faces[die] - modifiers[die], sides[die], modifiers[die])
+        )
+
+    def ranked(self, faces: Faces, pairs: int) -> list[tuple[int, int]]:
+        """(value, die) for the dice that are compared, in the order in which they are paired."""
+        order = self.order(faces)
+        values = [faces[die] + self.modifiers[die] for die in order]
+        values[0] += self.highest
+        values[pairs - 1] += self.lowest
+        ranked = [(self._limited(die, value), die) for value, die in zip(values, order, strict=True)]
+        if self.resort:
+            ranked.sort(key=lambda entry: -entry[0])
+        return ranked[:pairs]
+
+    @cached_property
+    def alike(self) -> list[list[int]]:
+        """The dice in groups that nothing tells apart."""
+        groups: dict[tuple[int, int], list[int]] = {}
+        for die, kind in enumerate(zip(self.sides, self.modifiers, strict=True)):
+            groups.setdefault(kind, []).append(die)
+        return list(groups.values())
+
+    def hand(self, faces: Sequence[int]) -> Faces:
+        """The faces with like dice in rising order: all throws with the same hand have the same odds."""
+        hand = list(faces)
+        for group in self.alike:
+            for die, face in zip(group, sorted(faces[die] for die in group), strict=True):
+                hand[die] = face
+        return tuple(hand)
+
+    @cached_property
+    def hands(self) -> Counter[Faces]:
+        """Each hand, and the number of ways to roll it."""
+        return Counter(map(self.hand, all_faces(self.sides)))

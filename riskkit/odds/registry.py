@@ -1,0 +1,152 @@
+"""Combats by name. A game registers a function of its situation, and every calculator can then use it."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from numbers import Integral
+from typing import Any, Protocol, TypeAlias, get_type_hints
+
+import msgspec.inspect as types
+
+from riskkit.arguments import match_name, whole
+from riskkit.odds.dice import flag
+from riskkit.odds.rules import Combat
+
+Factory: TypeAlias = Callable[..., Combat]
+
+
+class HasCombat(Protocol):
+    """A scenario of the user's own."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def combat(self) -> Factory: ...
+
+
+CombatLike: TypeAlias = Combat | str | HasCombat
+
+_FACTORIES: dict[str, Factory] = {}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One keyword of a combat's situation, and the values it may take."""
+
+    name: str
+    default: Any
+    kind: type
+    choices: tuple[Any, ...] = ()
+    low: int = -1_000_000
+    high: int | None = None
+    description: str = ""
+
+    def checked(self, value: object) -> Any:
+        if value is None and self.default is None:
+            return None
+        if self.choices:
+            spelled = {str(choice): choice for choice in self.choices}
+            typed = str(value) if isinstance(value, Integral) else value
+            return spelled[match_name(f"choice of {self.name}", typed, spelled)]
+        if self.kind is bool:
+            return flag(self.name, value)
+        if self.kind is int:
+            return whole(self.name, value, self.low, self.high)
+        if self.kind is str and not isinstance(value, str):
+            raise ValueError(f"{self.name} must be text; got {value!r}.")
+        return value
+
+
+def _setting(name: str, default: object, annotation: object) -> Setting:
+    info, description = types.type_info(annotation), ""
+    while isinstance(info, types.Metadata | types.UnionType):
+        if isinstance(info, types.Metadata):
+            info, description = info.type, (info.extra_json_schema or {}).get("description", "")
+        else:
+            kinds = [each for each in info.types if not isinstance(each, types.NoneType)]
+            info = kinds[0] if len(kinds) == 1 else types.AnyType()
+    plain = Setting(name, default, object, description=description)
+    if isinstance(info, types.LiteralType):
+        return replace(plain, choices=tuple(sorted(info.values, key=lambda value: value != default)))
+    if isinstance(info, types.IntType):
+        return replace(plain, kind=int, low=plain.low if info.ge is None else info.ge, high=info.le)
+    return replace(plain, kind={types.BoolType: bool, types.StrType: str}.get(type(info), object))
+
+
+@lru_cache(maxsize=256)
+def _settings(function: Factory) -> dict[str, Setting]:
+    hints = get_type_hints(function, include_extras=True)
+    return {
+        name: _setting(name, each.default, hints.get(name, type(each.default)))
+        for name, each in inspect.signature(function).parameters.items()
+        if each.default is not each.empty
+    }
+
+
+def settings(factory: Factory) -> dict[str, Setting]:
+    """The situation that a factory takes, read from its signature."""
+    return _settings(getattr(factory, "__func__", factory))
+
+
+def register_combat(name: str, factory: Factory) -> None:
+    """Give a combat a name that `combat`, `battle` and the calculator know.
+
+    `factory` returns a Combat. Its keywords are the situation; each has a default and is annotated as `bool`,
+    `str`, a `Literal`, or an `int`, whose limits go in `Annotated[int, msgspec.Meta(ge=, le=, description=)]`.
+    For example, `def fort(*, walls: int = 1): return Combat(defense_highest=walls)`, and then
+    `register_combat("fort", fort)`.
+    """
+    if not (isinstance(name, str) and name.strip() and callable(factory)):
+        raise ValueError("register_combat takes a name and a function that returns a Combat.")
+    _FACTORIES[name] = factory
+
+
+def combats() -> list[str]:
+    """The names that `combat` knows.
+
+    >>> combats()[0]
+    'classic'
+    """
+    return list(_FACTORIES)
+
+
+def factory_of(source: str | HasCombat) -> tuple[str, Factory]:
+    if not isinstance(source, str) and hasattr(source, "name") and callable(getattr(source, "combat", None)):
+        return source.name, source.combat
+    name = match_name("combat", source, _FACTORIES)
+    return name, _FACTORIES[name]
+
+
+def combat(name: CombatLike = "classic", /, **situation: Any) -> Combat:
+    """A game's combat in a given situation, such as `combat("apocalyte/zombies", supplies=2)`.
+
+    A scenario object with a `name` and a `combat(**situation)` method may stand for the name.
+
+    >>> combat("Classic") == Combat()
+    True
+    """
+    if isinstance(name, Combat):
+        if situation:
+            raise ValueError("A Combat has no situation to set. Use .but(...) to change its rules.")
+        return name
+    title, factory = factory_of(name)
+    known = settings(factory)
+    if situation and not known:
+        raise ValueError(f"The combat {title!r} takes no situation; got {', '.join(situation)}.")
+    values = {}
+    for key, value in situation.items():
+        setting = known[match_name(f"{title} setting", key, known)]
+        values[setting.name] = setting.checked(value)
+    made = factory(**values)
+    if not isinstance(made, Combat):
+        raise ValueError(f"The combat of {title!r} must be a Combat; got {made!r}.")
+    details = ", ".join(f"{key}={value}" for key, value in values.items() if value != known[key].default)
+    return replace(made, name=f"{title} ({details})" if details else title)
+
+
+def _classic() -> Combat:
+    return Combat()
+
+
+register_combat("classic", _classic)

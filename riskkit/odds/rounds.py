@@ -1,0 +1,245 @@
+"""One round of combat, step by step. Games throw it, and the calculators count the same throws."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import comb
+
+from riskkit.arguments import whole
+from riskkit.odds.dice import SIDES, Choice, Faces, Pool, Save, Side, all_faces
+from riskkit.odds.distribution import Distribution
+
+Pair = tuple[int, int]
+
+LOSSES = ("attacker loses", "defender loses")
+SUCCESSES = ("attacker's successes", "defender's successes")
+THROWS_KEPT = 50_000
+
+
+@dataclass(frozen=True)
+class Round:
+    """The dice that two given armies roll, and what comes of them. `Combat.round` makes one.
+
+    >>> from riskkit.odds import Combat
+    >>> Combat().round(3, 2).throw((6, 3, 1, 5, 3)).hits
+    (1, 1)
+    """
+
+    pools: tuple[Pool, Pool]
+    pairs: int
+    ties: str
+    kills: tuple[tuple[int, ...], ...]  # for each side, the hits that 0, 1, 2... successes inflict
+    saves: tuple[Save | None, Save | None]
+    converts: Side | None
+
+    @cached_property
+    def attack_sides(self) -> tuple[int, ...]:
+        return self.pools[0].sides
+
+    @cached_property
+    def defense_sides(self) -> tuple[int, ...]:
+        return self.pools[1].sides
+
+    @cached_property
+    def _throws(self) -> dict[Faces, Throw]:
+        return {}
+
+    @cached_property
+    def _outlooks(self) -> dict[object, Distribution[Pair]]:
+        return {}
+
+    def throw(self, faces: Faces) -> Throw:
+        """The dice as they first fall: the attacker's faces, then the defender's."""
+        faces = tuple(faces)
+        if known := self._throws.get(faces):
+            return known
+        faces = _checked(faces, self.attack_sides + self.defense_sides)
+        if len(self._throws) > THROWS_KEPT:
+            self._throws.clear()
+        split = len(self.attack_sides)
+        throw = self._throws[faces] = Throw(self, faces[:split], faces[split:])
+        return throw
+
+    def winner(self, attack: int, defense: int) -> str:
+        """Who wins a pair with these values: "attacker", "defender" or "nobody"."""
+        return self.ties if attack == defense else SIDES[attack < defense]
+
+    def hits(self, successes: Pair) -> Pair:
+        """(attacker losses, defender losses) before saves."""
+        return self.kills[1][successes[1]], self.kills[0][successes[0]]
+
+    def losses_from(self, successes: Pair) -> Distribution[Pair]:
+        """(attacker losses, defender losses) after saves, for these successes."""
+        attack, defense = map(_unsaved, self.hits(successes), self.saves)
+        return Distribution({(a, d): attack[a] * defense[d] for a in attack for d in defense}, LOSSES)
+
+    @cached_property
+    def successes(self) -> Distribution[Pair]:
+        """(attacker's successes, defender's successes) once all re-rolls are made."""
+        attack, defense = (pool.hands for pool in self.pools)
+        ways = Distribution({(a, d): attack[a] * defense[d] for a in attack for d in defense})
+        return ways.then(lambda hands: Throw(self, *hands).outlook(), SUCCESSES)
+
+    @cached_property
+    def losses(self) -> Distribution[Pair]:
+        """(attacker losses, defender losses) after saves and before conversions."""
+        return self.successes.then(self.losses_from, LOSSES)
+
+    def __reduce__(self) -> tuple[type[Round], tuple[object, ...]]:
+        return Round, (self.pools, self.pairs, self.ties, self.kills, self.saves, self.converts)
+
+
+def _checked(faces: Faces, sides: tuple[int, ...]) -> Faces:
+    if len(faces) != len(sides):
+        raise ValueError(f"Give {len(sides)} faces, one for each die rolled; got {len(faces)}.")
+    return tuple(whole(f"A face of a d{top}", face, 1, top) for face, top in zip(faces, sides, strict=True))
+
+
+def _unsaved(hits: int, save: Save | None) -> Distribution[int]:
+    held = save.chance if save else 0
+    return Distribution({n: comb(hits, n) * (1 - held) ** n * held ** (hits - n) for n in range(hits + 1)})
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A re-roll that waits to be made. A choice lists dice by their place in that side's faces."""
+
+    side: Side
+    forced: bool
+    choices: tuple[Choice, ...]
+    throw: Throw = field(repr=False, compare=False)
+
+    @cached_property
+    def best(self) -> Choice:
+        """The choice that the calculators assume."""
+        if self.forced:
+            return self.choices[0]
+        own = SIDES.index(self.side)
+        reroll = self.throw.round.pools[own].reroll
+        assert reroll
+
+        def merits(choice: Choice) -> list[object]:
+            results = self.throw.outlook(choice).map(lambda got: reroll.merits(got[own], got[1 - own]))
+            return [results.expect(lambda merit, n=n: merit[n]) for n in range(3)]  # type: ignore[misc]
+
+        return max(self.choices, key=merits)
+
+
+@dataclass(frozen=True)
+class Throw:
+    """The natural faces on the table, in the order rolled, and any re-roll still to come."""
+
+    round: Round = field(repr=False)
+    attack: Faces
+    defense: Faces
+    turn: int = field(default=0, repr=False)  # who may re-roll next: 0 attacker, 1 defender, 2 nobody
+    rerolled: int | None = field(default=None, repr=False)  # the die that side has re-rolled once already
+
+    @cached_property
+    def pairs(self) -> tuple[tuple[Pair, Pair], ...]:
+        """The pairs compared, highest first, as ((attack value, die), (defense value, die))."""
+        (attack, defense), count = self.round.pools, self.round.pairs
+        return tuple(zip(attack.ranked(self.attack, count), defense.ranked(self.defense, count), strict=True))
+
+    @cached_property
+    def beaten(self) -> tuple[Choice, Choice]:
+        """The attack dice that lose their pair, and the defense dice that do."""
+        won = [(self.round.winner(a[0], d[0]), a[1], d[1]) for a, d in self.pairs]
+        return (
+            tuple(die for winner, die, _ in won if winner == "defender"),
+            tuple(die for winner, _, die in won if winner == "attacker"),
+        )
+
+    @cached_property
+    def successes(self) -> Pair:
+        """The pairs that the attacker wins as the dice lie, and those that the defender wins."""
+        return len(self.beaten[1]), len(self.beaten[0])
+
+    @cached_property
+    def hits(self) -> Pair:
+        """(attacker losses, defender losses) as the dice lie, before saves."""
+        return self.round.hits(self.successes)
+
+    @cached_property
+    def offer(self) -> Offer | None:
+        """The next re-roll, or None when the dice stand."""
+        for own in range(self.turn, 2):
+            pool = self.round.pools[own]
+            if pool.reroll and pool.reroll.applies(self.successes[own], self.successes[1 - own]):
+                order, left = pool.order((self.attack, self.defense)[own])[::-1], pool.reroll.times
+                if own == self.turn and self.rerolled is not None:
+                    order, left = [self.rerolled] if pool.reroll.die == "lowest" else order, 1
+                return Offer(SIDES[own], pool.reroll.forced, pool.reroll.choices(order, left), self)
+        return None
+
+    def sides(self, choice: Choice) -> tuple[int, ...]:
+        """The sides of the dice that this choice throws again."""
+        if not self.offer:
+            raise ValueError("These dice stand: there is no re-roll to make.")
+        if sorted(choice) not in map(sorted, self.offer.choices):
+            raise ValueError(f"The {self.offer.side} may re-roll one of {self.offer.choices}; got {choice}.")
+        return tuple(self.round.pools[SIDES.index(self.offer.side)].sides[die] for die in choice)
+
+    @cached_property
+    def _next(self) -> dict[tuple[Choice, Faces], Throw]:
+        return {}
+
+    def after(self, choice: Choice, new_faces: Faces = ()) -> Throw:
+        """The dice once those in `choice` have been thrown again and show `new_faces`."""
+        key = (tuple(choice), tuple(new_faces))
+        if key not in self._next:
+            self._next[key] = self._after(key[0], _checked(key[1], self.sides(key[0])))
+        return self._next[key]
+
+    def _after(self, choice: Choice, new_faces: Faces) -> Throw:
+        assert self.offer
+        own = SIDES.index(self.offer.side)
+        reroll, new = self.round.pools[own].reroll, dict(zip(choice, new_faces, strict=True))
+        faces = [self.attack, self.defense]
+        faces[own] = tuple(new.get(die, face) for die, face in enumerate(faces[own]))
+        first = own != self.turn or self.rerolled is None
+        if first and reroll and len(choice) == 1 < reroll.times:
+            return Throw(self.round, faces[0], faces[1], own, choice[0])
+        return Throw(self.round, faces[0], faces[1], own + 1)
+
+    def outlook(self, choice: Choice | None = None) -> Distribution[Pair]:
+        """The final successes after `choice` (by default the best one), with best choices from then on."""
+        if choice is not None:
+            throws = (self._after(choice, faces) for faces in all_faces(self.sides(choice)))
+            return Distribution(Counter(_Branch(throw) for throw in throws)).then(_Branch.outlook, SUCCESSES)
+        return _Branch(self).outlook()
+
+    def losses(self, choice: Choice | None = None) -> Distribution[Pair]:
+        """The final (attacker losses, defender losses) after `choice`, saves included."""
+        return self.outlook(choice).then(self.round.losses_from, LOSSES)
+
+
+class _Branch:
+    """A throw, equal to every other that differs only in the order of like dice."""
+
+    def __init__(self, throw: Throw) -> None:
+        self.throw = throw
+        attack, defense = throw.round.pools
+        again = None
+        if (die := throw.rerolled) is not None:
+            pool = throw.round.pools[throw.turn]
+            again = pool.sides[die], pool.modifiers[die], (throw.attack, throw.defense)[throw.turn][die]
+        self.key = attack.hand(throw.attack), defense.hand(throw.defense), throw.turn, again
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Branch) and self.key == other.key
+
+    def outlook(self) -> Distribution[Pair]:
+        throw, known = self.throw, self.throw.round._outlooks
+        if self.key not in known:
+            if len(known) > THROWS_KEPT:
+                known.clear()
+            offer = throw.offer
+            found = throw.outlook(offer.best) if offer else Distribution({throw.successes: 1}, SUCCESSES)
+            known[self.key] = found
+        return known[self.key]

@@ -1,0 +1,207 @@
+"""The rules of one round of combat, as a value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, lru_cache
+from typing import Any, Literal
+
+from riskkit.arguments import match_name, whole
+from riskkit.odds import display
+from riskkit.odds.dice import MOST_DICE, MOST_SIDES, SIDES, Pool, Reroll, Save, Side, flag, wholes
+from riskkit.odds.rounds import Round
+from riskkit.odds.wording import rules
+
+MOST_KILLS = 12
+PREFIXES = ("attack", "defense")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Combat:
+    """The rules of one round of dice. With no arguments it is the classic game.
+
+    Each `attack_` keyword has a `defense_` twin.
+
+    attack_dice: the most dice, at one an army (up to 6). Or a tuple: the dice rolled by 1, 2, 3... armies,
+        whose last entry holds for all larger armies. `(2,)` is always two dice; `(2, 3)` is one extra.
+    attack_sides: the sides of every die, or a tuple with the sides of each. Fewer dice are the first ones.
+    attack_modifier: added to every die, or a tuple with an amount for each.
+    attack_highest, attack_lowest: added to the highest, or the lowest, of the dice that are compared.
+    clamp: a modified die stays between 1 and its number of sides.
+    resort: dice are sorted again after the highest and lowest are modified.
+    ties: "defender", "attacker", "nobody", or "larger" (the side with more armies, else the defender).
+    pairs: the most pairs compared. It is never more than either side's dice or armies.
+    attack_reroll: a `Reroll`. The attacker's comes first.
+    attack_kills: the losses that 0, 1, 2... attacking successes inflict; the last entry holds for more.
+        `(0, 0, 1)` needs two successes to kill one, `(0, 3)` kills three, `(0,)` never kills.
+    attack_save: a `Save`, rolled for each loss that the attacker would take.
+    converts: "attacker" or "defender", the side that gains each army the other loses.
+    ahead, lead: another Combat, which replaces this one while attackers - defenders >= `lead`.
+        It may have an `ahead` of its own.
+    one_pair: another Combat, which replaces this one in rounds that compare a single pair.
+    name: what displays call it. It plays no part in equality.
+
+    >>> print(Combat(defense_sides=8, ties="attacker"))
+    The attacker rolls up to 3 d6. The defender rolls up to 2 d8. Ties go to the attacker.
+    """
+
+    attack_dice: int | tuple[int, ...] = 3
+    defense_dice: int | tuple[int, ...] = 2
+    attack_sides: int | tuple[int, ...] = 6
+    defense_sides: int | tuple[int, ...] = 6
+    attack_modifier: int | tuple[int, ...] = 0
+    defense_modifier: int | tuple[int, ...] = 0
+    attack_highest: int = 0
+    defense_highest: int = 0
+    attack_lowest: int = 0
+    defense_lowest: int = 0
+    clamp: bool = False
+    resort: bool = True
+    ties: Literal["defender", "attacker", "nobody", "larger"] = "defender"
+    pairs: int | None = None
+    attack_reroll: Reroll | None = None
+    defense_reroll: Reroll | None = None
+    attack_kills: tuple[int, ...] | None = None
+    defense_kills: tuple[int, ...] | None = None
+    attack_save: Save | None = None
+    defense_save: Save | None = None
+    converts: Side | None = None
+    ahead: Combat | None = None
+    lead: int = 1
+    one_pair: Combat | None = None
+    name: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        given = vars(self)
+        for prefix in PREFIXES:
+            self._check_side(prefix)
+        given["clamp"], given["resort"] = flag("clamp", self.clamp), flag("resort", self.resort)
+        given["ties"] = match_name("rule for ties", self.ties, ("defender", "attacker", "nobody", "larger"))
+        given["lead"] = whole("lead", self.lead, -1_000_000, 1_000_000)
+        given["name"] = str(self.name)
+        if self.pairs is not None:
+            given["pairs"] = whole("pairs", self.pairs, 1, MOST_DICE)
+        if self.converts is not None:
+            given["converts"] = match_name("side that converts", self.converts, SIDES)
+        for name in ("ahead", "one_pair"):
+            self._check_kind(name, Combat, "Combat(ties='attacker')")
+            if given[name] and given[name].converts != self.converts:
+                raise ValueError(
+                    f"Only one side may convert, so {name} needs converts={self.converts!r} too."
+                )
+
+    def _check_kind(self, name: str, kind: type, example: str) -> None:
+        if not isinstance(getattr(self, name), kind | None):
+            raise ValueError(f"{name} must be None or like {example}; got {getattr(self, name)!r}.")
+
+    def _check_side(self, prefix: str) -> None:
+        given = vars(self)
+        for part, low, high in (
+            ("dice", 1, MOST_DICE),
+            ("sides", 1, MOST_SIDES),
+            ("modifier", -MOST_SIDES, MOST_SIDES),
+        ):
+            name = f"{prefix}_{part}"
+            values = wholes(name, given[name], low, high)
+            given[name] = values if hasattr(given[name], "__len__") else values[0]
+            most = max(self._dice_table(prefix))
+            if part != "dice" and isinstance(given[name], tuple) and len(values) != most:
+                raise ValueError(
+                    f"{name} lists {len(values)} dice, but {prefix}_dice allows {most}. "
+                    f"Give one number, or one for each die, or set {prefix}_dice={len(values)}."
+                )
+        for name in (f"{prefix}_highest", f"{prefix}_lowest"):
+            given[name] = whole(name, given[name], -MOST_SIDES, MOST_SIDES)
+        if given[name := f"{prefix}_kills"] is not None:
+            given[name] = wholes(name, given[name], 0, MOST_KILLS)
+            if given[name][0]:
+                raise ValueError(f"{name} lists the kills for 0, 1, 2... successes, so it starts with 0.")
+        self._check_kind(f"{prefix}_reroll", Reroll, "Reroll('lowest')")
+        self._check_kind(f"{prefix}_save", Save, "Save(on=4)")
+
+    def _dice_table(self, prefix: str) -> tuple[int, ...]:
+        dice = getattr(self, f"{prefix}_dice")
+        return dice if isinstance(dice, tuple) else tuple(range(1, dice + 1))
+
+    def _pool(self, prefix: str, armies: int) -> Pool:
+        count = self._dice_table(prefix)[:armies][-1]
+        sides, modifiers, highest, lowest, reroll = (
+            getattr(self, f"{prefix}_{part}") for part in ("sides", "modifier", "highest", "lowest", "reroll")
+        )
+        sides, modifiers = (x[:count] if isinstance(x, tuple) else (x,) * count for x in (sides, modifiers))
+        return Pool(sides, modifiers, highest, lowest, self.clamp, self.resort, reroll)
+
+    def but(self, **changes: Any) -> Combat:
+        """These rules with some keywords changed."""
+        known = [each.name for each in fields(self)]
+        changes = {match_name("Combat keyword", name, known): value for name, value in changes.items()}
+        return replace(self, **{"name": "", **changes})
+
+    @cached_property
+    def _plenty(self) -> tuple[int, int]:
+        """The attackers and defenders beyond which more change nothing, except by their lead."""
+        tables = [self._dice_table(prefix) for prefix in PREFIXES]
+        pairs = min(*map(max, tables), self.pairs or MOST_DICE)
+        own = (
+            max(len(tables[0]), pairs, *(self.defense_kills or ())),
+            max(len(tables[1]), pairs, *(self.attack_kills or ())),
+        )
+        every = [own, *(other._plenty for other in (self.ahead, self.one_pair) if other)]
+        return max(each[0] for each in every), max(each[1] for each in every)
+
+    @cached_property
+    def _leads(self) -> tuple[int, ...]:
+        """The values of attackers - defenders at which the rules change, in rising order."""
+        leads = {1} if self.ties == "larger" else set()
+        if self.ahead:
+            leads |= {self.lead, *self.ahead._leads}
+        if self.one_pair:
+            leads |= set(self.one_pair._leads)
+        return tuple(sorted(leads))
+
+    @cached_property
+    def _rounds(self) -> dict[tuple[int, int], Round]:
+        return {}
+
+    def round(self, attackers: int, defenders: int) -> Round:
+        """The round that these armies fight, to be thrown step by step or asked for its odds."""
+        if type(attackers) is int is type(defenders) and (known := self._rounds.get((attackers, defenders))):
+            return known
+        attackers, defenders = whole("attackers", attackers, 1), whole("defenders", defenders, 1)
+        if len(self._rounds) > 20_000:
+            self._rounds.clear()
+        found = self._rounds[attackers, defenders] = self._build_round(attackers, defenders)
+        return found
+
+    def _build_round(self, attackers: int, defenders: int) -> Round:
+        if self.ahead and attackers - defenders >= self.lead:
+            return self.ahead.round(attackers, defenders)
+        attack, defense = self._pool("attack", attackers), self._pool("defense", defenders)
+        pairs = min(len(attack.sides), len(defense.sides), attackers, defenders, self.pairs or MOST_DICE)
+        if self.one_pair and pairs == 1:
+            return self.one_pair.round(attackers, defenders)
+        larger = "attacker" if attackers > defenders else "defender"
+        kills = tuple(
+            tuple(min(table[: count + 1][-1] if table else count, victims) for count in range(pairs + 1))
+            for table, victims in ((self.attack_kills, defenders), (self.defense_kills, attackers))
+        )
+        ties = larger if self.ties == "larger" else self.ties
+        saves = (self.attack_save, self.defense_save)
+        return _shared_round((attack, defense), pairs, ties, kills, saves, self.converts)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def __str__(self) -> str:
+        return " ".join(rules(self))
+
+    def __repr__(self) -> str:
+        changed = (each.name for each in fields(self) if getattr(self, each.name) != each.default)
+        return f"Combat({', '.join(f'{name}={getattr(self, name)!r}' for name in changed)})"
+
+    def _repr_html_(self) -> str:
+        return display.table(self.name or "Combat", [(sentence,) for sentence in rules(self)])
+
+
+# Equal rounds are one object, so that their odds and throws are worked out once.
+_shared_round = lru_cache(maxsize=2048)(Round)
