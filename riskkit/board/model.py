@@ -16,6 +16,9 @@ from riskkit.board.schema import FORMAT, Card, MapSpec, Terrain, parse
 
 if TYPE_CHECKING:
     import networkx as nx
+    import plotly.graph_objects as go
+
+    from riskkit.board.drawing import Drawing
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,23 @@ class Board:
         graph.add_edges_from((name, other) for name, others in self.neighbors.items() for other in others)
         nx.freeze(graph)
         return graph
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        """Where shapes, pieces, names and routes go on the page."""
+        from riskkit.board.drawing import Drawing
+
+        return Drawing(self, self._spec)
+
+    def plot(self, width: int | None = None) -> go.Figure:
+        """The board as a Plotly figure, `width` pixels wide."""
+        from riskkit.ui.atlas import board_figure, fitting_width
+
+        natural = round(self.drawing.width) if self.drawing.invented else fitting_width(self, 900, 700)
+        return board_figure(self, natural if width is None else width)
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return self.plot()._repr_mimebundle_(**options)
 
     def resolve(self, name: object) -> str:
         """The territory that `name` spells in any letter case; a near miss gets a suggestion.

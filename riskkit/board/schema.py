@@ -107,6 +107,7 @@ class DrawingSpec(Spec, frozen=True):
     size: tuple[Length, Length] | None = None
     theme: Literal["light", "dark"] = "light"
     background: Color | None = None
+    lettering: Length | None = None
     continents: dict[str, Point | None] = field(default_factory=dict)
     territories: dict[str, PlaceSpec] = field(default_factory=dict)
     routes: tuple[RouteSpec, ...] = ()
