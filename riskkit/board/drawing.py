@@ -163,5 +163,7 @@ class Drawing:
 
 def in_two_lines(name: str) -> tuple[str, ...]:
     """A name broken at the space, underscore or hyphen that is nearest to its middle."""
-    breaks = [(name[: i + 1].rstrip(), name[i + 1 :]) for i, letter in enumerate(name[:-1]) if letter in " _-"]
+    breaks = [
+        (name[: i + 1].rstrip(), name[i + 1 :]) for i, letter in enumerate(name[:-1]) if letter in " _-"
+    ]
     return min(breaks, key=lambda lines: max(map(len, lines)), default=(name,))

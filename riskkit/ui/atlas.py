@@ -71,7 +71,9 @@ def board_figure(
         "dragmode": False,
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": "#22303c", "bordercolor": "#ffffff", "font": {"color": "#ffffff"}},
-        "modebar": {"remove": ["zoom", "pan", "select", "lasso", "zoomin", "zoomout", "autoscale", "resetscale"]},
+        "modebar": {
+            "remove": ["zoom", "pan", "select", "lasso", "zoomin", "zoomout", "autoscale", "resetscale"]
+        },
         "annotations": list(_continent_names(board, zoom)),
     }
     return go.Figure([trace for trace in traces if trace["x"]], layout)
@@ -104,14 +106,19 @@ def _decorations(board: Board, zoom: float) -> Iterator[Trace]:
     for item in drawing.decorations:
         if isinstance(item, Stars):
             draw = random.Random(item.seed).random
-            sky = [(round(draw() * drawing.width, 1), round(draw() * drawing.height, 1)) for _ in range(item.count)]
+            sky = [
+                (round(draw() * drawing.width, 1), round(draw() * drawing.height, 1))
+                for _ in range(item.count)
+            ]
             sizes = [round(1 + 2 * draw() ** 4, 1) for _ in sky]
             yield _trace(sky, "markers", marker={"size": sizes, "color": item.color, "line": {"width": 0}})
         elif not isinstance(item, Caption):
             lines = _closed([_circle(item.at, item.radius)]) if isinstance(item, Circle) else item.lines
             fill = {"fill": "toself", "fillcolor": item.fill} if item.fill else {}
             dash = "4px,4px" if item.dashed else "solid"
-            yield strokes(lines, item.color or item.fill or ink, item.width, dash, opacity=item.opacity, **fill)
+            yield strokes(
+                lines, item.color or item.fill or ink, item.width, dash, opacity=item.opacity, **fill
+            )
         else:
             font = {"size": max(1, item.size * zoom), "color": item.color or ink}
             yield _trace([item.at], "text", text=["<br>".join(escape(item.text).splitlines())], textfont=font)

@@ -49,7 +49,9 @@ def background(board: Board) -> str:
 
 def continent_colors(board: Board) -> dict[str, str]:
     """Each continent's own color, or else one of ours."""
-    return {zone: board.drawing.continent_colors.get(zone, _nth(i)) for i, zone in enumerate(board.continents)}
+    return {
+        zone: board.drawing.continent_colors.get(zone, _nth(i)) for i, zone in enumerate(board.continents)
+    }
 
 
 def fills(board: Board) -> dict[str, str]:
