@@ -1,1 +1,30 @@
-"""Exact odds, playable games and probability lessons for Risk and five fan variants."""
+"""Exact odds, playable games and probability lessons for Risk and five fan variants.
+
+>>> import riskkit as rk
+>>> rk.roll(3, 2)[0, 2]
+Fraction(1445, 3888)
+"""
+
+from riskkit import variants as variants
+from riskkit.board import Board, load_map
+from riskkit.engine import Game, IllegalMove, games, load_game, new_game
+from riskkit.odds import Combat, Distribution, Reroll, Save, Wait, battle, combat, combats, roll
+
+__all__ = [
+    "Board",
+    "Combat",
+    "Distribution",
+    "Game",
+    "IllegalMove",
+    "Reroll",
+    "Save",
+    "Wait",
+    "battle",
+    "combat",
+    "combats",
+    "games",
+    "load_game",
+    "load_map",
+    "new_game",
+    "roll",
+]

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import comb
+from operator import itemgetter
 
 from riskkit.arguments import whole
 from riskkit.odds.dice import SIDES, Choice, Faces, Pool, Save, Side, all_faces
@@ -86,6 +87,12 @@ class Round:
     def losses(self) -> Distribution[Pair]:
         """(attacker losses, defender losses) after saves and before conversions."""
         return self.successes.then(self.losses_from, LOSSES)
+
+    @cached_property
+    def moments(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        """Each side's mean losses, and their variances. A game logs them to measure luck."""
+        sides = [self.losses.map(itemgetter(side)) for side in range(2)]
+        return tuple(float(each.mean) for each in sides), tuple(float(each.variance) for each in sides)
 
     def __reduce__(self) -> tuple[type[Round], tuple[object, ...]]:
         return Round, (self.pools, self.pairs, self.ties, self.kills, self.saves, self.converts)

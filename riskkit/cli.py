@@ -1,0 +1,37 @@
+"""The `riskkit` command."""
+
+import argparse
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from riskkit import commands
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a subcommand, and return its exit status."""
+    parser = argparse.ArgumentParser(prog="riskkit", description="Odds, games and lessons for Risk.")
+    subcommands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for found in pkgutil.iter_modules(commands.__path__):
+        command = import_module(f"{commands.__name__}.{found.name}")
+        about = command.__doc__ or ""
+        subparser = subcommands.add_parser(found.name, help=about.partition("\n")[0], description=about)
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run, parser=subparser)
+    args, unknown = parser.parse_known_args(arguments)
+    if "run" not in args:
+        parser.print_help()
+        return 2 if unknown else 0
+    if "server_arguments" in args:  # a command that starts a server hands it what it does not know
+        args.server_arguments = unknown
+    elif unknown:
+        args.parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    try:
+        status: int = args.run(args)
+    except (ValueError, OSError) as error:
+        print(f"{args.parser.prog}: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -1,0 +1,86 @@
+"""Turning what a user, a bot or a file says into a well-formed answer to a prompt."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, TypeAlias
+
+import msgspec
+
+from riskkit.arguments import folded
+from riskkit.board import Board
+from riskkit.engine.moves import Aside, IllegalMove, Move, Pick, Roll
+from riskkit.engine.prompts import Dice, Draw, Prompt
+
+
+@dataclass(frozen=True)
+class Guess:
+    """The moment in a sampled game at which the secrets unknown to a player were redrawn."""
+
+    player: int | None
+    seed: int
+
+
+# A tuple holds die faces. A dict comes from a save, and is checked when it is replayed.
+Answer: TypeAlias = tuple[int, ...] | Move | Aside | Guess | dict[str, Any]
+
+
+def answer_to_dict(answer: Answer) -> dict[str, Any]:
+    """An answer as a save holds it."""
+    if isinstance(answer, Aside):
+        return {"offer": answer.move.to_dict(), "by": answer.player}
+    if isinstance(answer, Guess):
+        raise ValueError("A sampled game cannot be saved in the turn it was sampled in: its past is a guess.")
+    if isinstance(answer, dict):
+        return answer
+    return (Roll(answer) if isinstance(answer, tuple) else answer).to_dict()
+
+
+def read_move(given: object, prompt: Prompt, board: Board) -> Move:
+    """The move that a move, its `to_dict()`, die faces or a drawn name stands for."""
+    if isinstance(given, Move):
+        data = {"move": given.kind, **vars(given)}
+    elif isinstance(given, Mapping):
+        data = dict(given)
+    elif isinstance(prompt, Dice):
+        data = {"move": Roll.kind, "faces": _faces(given)}
+    elif isinstance(prompt, Draw):
+        data = {"move": Pick.kind, "outcome": given}
+    else:
+        raise prompt.refusal(f"{given!r:.60}, which is no move,")
+    name = data.pop("move", None)
+    kind = {each.kind: each for each in prompt.kinds()}.get(folded(str(name)))
+    if kind is None:
+        raise prompt.refusal(f"The move {name!r:.60}")
+    fields = [field.name for field in dataclasses.fields(kind)]
+    if unknown := [key for key in data if key not in fields]:
+        raise IllegalMove(prompt.rule, f"A {kind.kind!r} move has no {unknown[0]!r}; it has {fields}.")
+    try:
+        for field in kind.path_fields():
+            if data.get(field) is not None:
+                data[field] = board.resolve(data[field])
+        if isinstance(prompt, Draw) and isinstance(data.get("outcome"), str):
+            spelled = {folded(str(each)): each for each in prompt.candidates()}
+            data["outcome"] = spelled.get(folded(data["outcome"]), data["outcome"])
+        return msgspec.convert(msgspec.to_builtins(data, enc_hook=_plain), kind)
+    except (ValueError, TypeError, msgspec.ValidationError) as error:
+        raise IllegalMove(prompt.rule, f"That is no valid {kind.kind!r} move. {error}") from None
+
+
+def _faces(given: object) -> object:
+    """Faces as people give them: 4, [6, 2], "6 2, 1" or ([6, 2], [1])."""
+    if isinstance(given, str):
+        words = given.replace(",", " ").replace("-", " ").split()
+        return [int(word) if word.isdecimal() and len(word) < 9 else word for word in words]
+    if not isinstance(given, Iterable):
+        return [given]
+    return [face for part in given for face in (part if isinstance(part, list | tuple) else [part])]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, str):
+        return str(value)
+    raise TypeError(f"{value!r:.60} is not plain data.")

@@ -1,0 +1,63 @@
+"""The entries of a game's log."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from riskkit.engine.words import sentence
+
+
+class Event(msgspec.Struct, eq=False):
+    """Something that happened: its `kind`, the `rule` behind it, and plain `data`.
+
+    `audience` holds the seats that may know of it, or None for everybody.
+    """
+
+    kind: str
+    rule: str
+    round: int
+    data: dict[str, Any]
+    audience: tuple[int, ...] | None
+    template: str
+    names: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        """The event in words."""
+        return sentence(self.template, self.data, self.names)
+
+    def known_to(self, player: int | None) -> bool:
+        """Whether a player, or with None an onlooker, may know of it."""
+        return self.audience is None or player in self.audience
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON-ready data, with the sentence."""
+        facts = {"kind": self.kind, "rule": self.rule, "round": self.round, "audience": self.audience}
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode({**facts, "data": self.data}))
+        return {**plain, "text": self.text}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Event) and self.to_dict() == other.to_dict()
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<{self.text}>"
+
+
+class Result(msgspec.Struct, frozen=True):
+    """How a game ended: `outcome` is "won", "lost" or "undecided", and `winners` are seats."""
+
+    outcome: str
+    winners: tuple[int, ...]
+    rounds: int
+    reason: str
+
+
+class GameOver(Exception):
+    """Carries the result out of the rules, from however deep in a turn."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result

@@ -1,0 +1,274 @@
+"""A game in progress, as users drive it."""
+
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from riskkit.arguments import match_name, whole
+from riskkit.board import Board
+from riskkit.engine.answers import Answer, Guess
+from riskkit.engine.bots import BotRandom, find_bot
+from riskkit.engine.events import Event, Result
+from riskkit.engine.moves import Aside, IllegalMove, Move, MoveList
+from riskkit.engine.options import Options
+from riskkit.engine.position import Position
+from riskkit.engine.prompts import TURN_ORDER, Decision, Dice, Prompt
+from riskkit.engine.referee import Referee, warn_of_correction
+from riskkit.engine.setup import Bot, GameName, make_setup
+from riskkit.engine.view import Glance, View
+
+Bots: TypeAlias = str | Bot | Sequence[str | Bot | None]
+_Seated: TypeAlias = tuple[Bot, bool] | None  # a bot, and whether it is a shipped one
+MAX_SEED = 2**63 - 1
+
+
+class Game:
+    """A game that moves one step at a time. Make one with `new_game` or `load_game`.
+
+    `prompt`, `position` and `log` are the referee's, secrets and all; `view` gives one player's.
+
+    >>> game = new_game("apocalyte/meteor", players=2, seed=1)
+    >>> game.run(until="decision")
+    >>> game.play(game.moves()[0])
+    >>> game.undo()
+    >>> game.run("random").outcome
+    'lost'
+    """
+
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        self._bot_rng = BotRandom(0)
+
+    @property
+    def name(self) -> str:
+        """Which game this is."""
+        return self._referee.setup.variant.name
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The players' names, by seat."""
+        return self._referee.setup.players
+
+    @property
+    def board(self) -> Board:
+        """The board that the game is played on."""
+        return self._referee.setup.board
+
+    @property
+    def options(self) -> Options:
+        """Every option, as attributes."""
+        return self._referee.setup.options
+
+    @property
+    def seed(self) -> int:
+        """The seed of the dice and the bots."""
+        return self._referee.seed
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """What the game waits for, a decision or a chance; None once it is over."""
+        return self._referee.prompt
+
+    @property
+    def position(self) -> Any:
+        """A copy of the position. Changing it does not change the game."""
+        return self._referee.rules.position.copy()
+
+    @property
+    def result(self) -> Result | None:
+        """How the game ended, or None while it goes on."""
+        return self._referee.result
+
+    @property
+    def log(self) -> list[Event]:
+        """Everything that has happened."""
+        return [event for turn in self._referee.turns for event in turn.events]
+
+    @property
+    def steps(self) -> int:
+        """How many answers have been given."""
+        return sum(len(turn.answers) for turn in self._referee.turns)
+
+    def dice_rolled(self) -> dict[int, list[int]]:
+        """For each size of die, how often each face has come up in the open: {6: [ones, twos, ...]}."""
+        tally: dict[int, list[int]] = {}
+        for turn in self._referee.turns:
+            for roll in turn.rolls:
+                for sides, face in zip(*roll, strict=True):
+                    tally.setdefault(sides, [0] * sides)[face - 1] += 1
+        return tally
+
+    def view(self, player: int | None) -> View:
+        """The game as the player in that seat may know it; None gives an onlooker's."""
+        if player is not None:
+            player = whole("player", player, 0, len(self.players) - 1)
+        return View(self._referee, player)
+
+    def moves(self, player: int | None = None) -> Sequence[Move]:
+        """The legal answers to the prompt, or the offers that another `player` may interrupt with."""
+        if player is not None:
+            return self.view(player).moves()
+        return self.prompt.moves() if self.prompt else MoveList()
+
+    def play(self, move: object, player: int | None = None) -> None:
+        """Answer the prompt with a move, its `to_dict()`, die faces or the name drawn.
+
+        `player` makes an offer out of turn. An illegal move raises `IllegalMove` and changes nothing.
+        """
+        answer = self._referee.accept(move, player)
+        with self._whole_steps():
+            self._referee.give(answer)
+
+    def step(self, bot: Bots = "random") -> None:
+        """Take one step: chance by the seeded generator, a decision by the bot."""
+        seated = self._seat(bot)
+        if self.prompt is None:
+            raise IllegalMove(TURN_ORDER, "The game is over.")
+        if self.prompt.player is not None and seated[self.prompt.player] is None:
+            raise ValueError(f"{self.players[self.prompt.player]} must decide, and has no bot.")
+        with self._whole_steps():
+            self._referee.send(self._next_answer(seated))
+
+    def run(self, bots: Bots = "random", until: str = "end") -> Result | None:
+        """Play on until the "end", the next "decision", or the start of the next "turn" or "round".
+
+        `bots` is one bot, or one a player. The run stops early at a seat whose bot is None,
+        and at every roll of a game with `dice="manual"`. Returns the result, if there is one.
+        """
+        until = match_name("stopping point", until, ["end", "decision", "turn", "round"])
+        seated = self._seat(bots) if until != "decision" else [None] * len(self.players)
+        referee, manual = self._referee, self._referee.setup.dice == "manual"
+        turns, first_round = len(referee.turns), referee.rules.position.round
+        with self._whole_steps():
+            while (prompt := referee.prompt) is not None:
+                if (
+                    manual and type(prompt) is Dice
+                    if prompt.player is None
+                    else seated[prompt.player] is None
+                ):
+                    break
+                referee.send(self._next_answer(seated))
+                if until != "end" and len(referee.turns) != turns:
+                    if until == "turn" or (until == "round" and referee.rules.position.round != first_round):
+                        break
+        return self.result
+
+    def _seat(self, bots: Bots) -> list[_Seated]:
+        count, variant = len(self.players), self._referee.setup.variant
+        each = [bots] * count if isinstance(bots, str) or not isinstance(bots, Sequence) else bots
+        if len(each) != count:
+            raise ValueError(f"Give one bot, or one for each of the {count} players; got {len(each)}.")
+        return [None if bot is None else (find_bot(variant, bot), isinstance(bot, str)) for bot in each]
+
+    def _next_answer(self, seated: Sequence[_Seated]) -> Answer:
+        referee = self._referee
+        prompt: Any = referee.prompt
+        if type(prompt) is not Decision:
+            answer: Answer = prompt.sample(referee.dice)
+            return answer
+        player, rng = prompt.player, self._bot_rng
+        seat = None if player is None else seated[player]
+        assert player is not None and seat is not None
+        rng.key = referee.seed, referee.rules.position.turn, len(referee.turns[-1].answers)
+        bot, shipped = seat
+        if not shipped:
+            return referee.accept(bot(View(referee, player), rng))
+        move = bot(Glance(referee, player), rng)
+        prompt.check(move)
+        return Aside(player, move) if prompt.offers and prompt.is_offer(move) else move
+
+    @contextmanager
+    def _whole_steps(self) -> Iterator[None]:
+        """An interrupt, or a fault in a user's rules, kills the generator: replay to the last whole step."""
+        try:
+            yield
+        except BaseException:
+            self._referee = self._replayed(self.steps - self._referee.unfinished)
+            raise
+
+    def _replayed(self, step: int, seed: int | None = None) -> Referee:
+        referee, after = self._referee, self.steps
+        for number in reversed(range(len(referee.turns))):
+            after -= len(referee.turns[number].answers)
+            if after <= step:
+                break
+        if any(isinstance(answer, Guess) for answer in referee.turns[number].answers[step - after :]):
+            raise ValueError("A sampled game cannot go back to before it was sampled.")
+        try:
+            return referee.at(number, step - after, seed)
+        except IllegalMove:
+            warn_of_correction()
+            return referee.at(number, 0, seed)
+
+    def undo(self) -> None:
+        """Take back the last step. Repeating it repeats its dice."""
+        if not self.steps:
+            raise ValueError("There is nothing to undo: no step has been taken.")
+        self._referee = self._replayed(self.steps - 1)
+
+    def fork(self, seed: int | None = None, *, step: int | None = None) -> "Game":
+        """An independent copy, now or as it was after `step` steps. With a seed it rolls its own dice."""
+        seed = None if seed is None else whole("seed", seed, 0, MAX_SEED)
+        return Game(self._replayed(self.steps if step is None else whole("step", step, 0, self.steps), seed))
+
+    def save(self, path: str | Path) -> None:
+        """Write the game to a JSON file, all at once or not at all. `load_game` opens it."""
+        from riskkit.engine.saves import save_game
+
+        save_game(self, path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        referee = self._referee
+        last = referee.turns[-1]
+        return _unpickle, (referee.setup, referee.seed, referee.turns[:-1], last.start, list(last.answers))
+
+    def __repr__(self) -> str:
+        state = self.result.reason if self.result else self.prompt and self.prompt.text
+        return f"<{self.name}, seed {self.seed}, round {self._referee.rules.position.round}: {state}>"
+
+    def _repr_html_(self) -> str:
+        from riskkit.ui.still import game_html
+
+        return game_html(self)
+
+
+def _unpickle(*record: Any) -> Game:
+    return Game(Referee(*record))
+
+
+def new_game(
+    game: GameName,
+    players: int | Sequence[str] | None = None,
+    *,
+    seed: int | None = None,
+    board: str | Path | Board | None = None,
+    preset: str | None = None,
+    dice: str = "auto",
+    position: Position | Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Game:
+    """Start a game by its name (see `games`) or from your own scenario object.
+
+    `players` is a count or a list of names. Without a `seed` one is chosen, and kept in `game.seed`.
+    `dice="manual"` waits for real dice. `position` starts a turn from a position's `to_dict()`; what
+    that leaves out is empty. Any other keyword is an option of the game, and overrides the `preset`.
+
+    >>> game = new_game("apocalyte/zombies", players=["North", "South"], seed=7, zombie_stacks=3)
+    >>> game.run(until="decision")
+    >>> game.prompt.kind
+    'place'
+    """
+    setup = make_setup(game, players, board, preset, dice, options)
+    seed = secrets.randbelow(1_000_000) if seed is None else whole("seed", seed, 0, MAX_SEED)
+    start = setup.blank()
+    if isinstance(position, Position):
+        position = position.to_dict()
+    if position is not None:
+        if not isinstance(position, Mapping):
+            raise ValueError(f"position must be a dict like game.position.to_dict(); got {position!r:.60}.")
+        order = position.get("order", start.order)
+        first = order[0] if isinstance(order, list) and order else None
+        start = setup.read_position({"round": 1, "player": first, **position})
+    return Game(Referee(setup, seed, [], start.encode(), []))

@@ -1,0 +1,126 @@
+"""Everything that outlives a turn, as plain data."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Any, Self, TypeAlias, TypeVar
+
+import msgspec
+from msgspec import Meta, inspect
+
+from riskkit.arguments import match_name, whole
+from riskkit.board import Board
+
+MAX_COUNT = 1_000_000
+
+T = TypeVar("T")
+# A position's fields use these types, so that files are checked and the editor is drawn from them alone.
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+Seat: TypeAlias = Annotated[int, Meta(ge=0, title="seat")]
+Territory: TypeAlias = Annotated[str, Meta(title="territory")]
+BySeat: TypeAlias = Annotated[list[T], Meta(title="by seat")]
+ByTerritory: TypeAlias = Annotated[dict[Territory, T], Meta(title="by territory")]
+
+
+class Position(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """The fields that every game has. Round 0 is the set-up; the seat None is a horde."""
+
+    round: Count = 0
+    turn: Count = 0
+    player: Seat | None = None
+    order: list[Seat | None] = []
+    mid_turn: bool = False
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON-ready data. `new_game(..., position=...)` starts a turn from it."""
+        data: dict[str, Any] = msgspec.json.decode(self.encode())
+        return data
+
+    def encode(self) -> bytes:
+        return msgspec.json.encode(self)
+
+    @classmethod
+    def decode(cls, data: bytes) -> Self:
+        return msgspec.json.decode(data, type=cls)
+
+    def copy(self) -> Self:
+        """A copy that shares nothing with this one."""
+        return self.decode(self.encode())
+
+
+P = TypeVar("P", bound=Position)
+
+
+@cache
+def schema(position_type: type[Position]) -> inspect.Type:
+    """The types of a position's fields."""
+    return inspect.type_info(position_type)
+
+
+def title_of(node: inspect.Type) -> str | None:
+    """Which of the types above a node of a schema is, if any."""
+    return (node.extra_json_schema or {}).get("title") if isinstance(node, inspect.Metadata) else None
+
+
+def read_position(data: Mapping[str, Any], blank: P, board: Board, players: int) -> P:
+    """A checked position from plain data. What the data leaves out is as in `blank`."""
+    kind = type(blank)
+    whole_data = {**blank.to_dict(), **data}
+    tidy = _Tidy(board, players).value(schema(kind), whole_data, blank.to_dict(), "position")
+    try:
+        position = msgspec.json.decode(msgspec.json.encode(tidy), type=kind)
+    except (msgspec.ValidationError, TypeError, OverflowError) as error:
+        raise ValueError(f"The position is not valid: {str(error).replace('$', 'position')}.") from None
+    if position.round and position.player not in position.order:
+        raise ValueError(f"position.player is {position.player}, which position.order does not hold.")
+    if len(set(position.order)) != len(position.order):
+        raise ValueError("position.order names a seat twice.")
+    return position
+
+
+class _Tidy:
+    """Spells territory names as the board does and checks seats. Wrong shapes are left for msgspec."""
+
+    def __init__(self, board: Board, players: int) -> None:
+        self.board, self.players = board, players
+
+    def value(self, node: inspect.Type, value: Any, blank: Any, place: str) -> Any:
+        if isinstance(node, inspect.Metadata):
+            return self.titled(title_of(node), self.value(node.type, value, blank, place), blank, place)
+        if isinstance(node, inspect.UnionType) and value is not None:
+            for member in node.types:
+                value = self.value(member, value, blank, place)
+        elif isinstance(value, Mapping):
+            return self.mapping(node, value, blank if isinstance(blank, dict) else {}, place)
+        elif isinstance(value, list | tuple):
+            if isinstance(node, inspect.TupleType) and len(value) == len(node.item_types):
+                return [self.value(t, v, None, place) for t, v in zip(node.item_types, value, strict=True)]
+            if isinstance(node, inspect.CollectionType):
+                return [self.value(node.item_type, v, None, f"{place}[{i}]") for i, v in enumerate(value)]
+        return value.item() if hasattr(value, "item") else value  # NumPy's numbers
+
+    def mapping(self, node: inspect.Type, value: Mapping[Any, Any], blank: dict[str, Any], place: str) -> Any:
+        if isinstance(node, inspect.StructType):
+            types = {field.name: field.type for field in node.fields}
+            named = {match_name(f"key in {place} named", key, types): v for key, v in value.items()}
+            return {k: self.value(types[k], v, blank.get(k), f"{place}.{k}") for k, v in named.items()}
+        if isinstance(node, inspect.DictType):
+            tidy = {}
+            for key, item in value.items():
+                name = self.value(node.key_type, key, None, place)
+                if name in tidy:
+                    raise ValueError(f"{place} names {name!r} twice.")
+                tidy[name] = self.value(node.value_type, item, blank.get(name), f"{place}[{name!r}]")
+            return tidy
+        return value
+
+    def titled(self, title: str | None, value: Any, blank: Any, place: str) -> Any:
+        if title == "territory" and not (isinstance(value, str) and value in self.board.neighbors):
+            return match_name(f"territory (in {place})", value, self.board.territories)
+        if title == "seat":
+            number = int(value) if isinstance(value, str) and value.isdecimal() else value  # a JSON key
+            return whole(f"The seat in {place}", number, 0, self.players - 1)
+        if title == "by seat" and isinstance(value, list) and len(value) != self.players:
+            raise ValueError(f"{place} needs one entry for each of {self.players} players, not {len(value)}.")
+        if title == "by territory" and isinstance(value, dict):
+            return {**(blank or {}), **value}
+        return value

@@ -1,0 +1,213 @@
+"""What a game can wait for: a player's decision, a roll of dice or a draw."""
+
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from itertools import product
+from random import Random
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from riskkit.engine.moves import Form, IllegalMove, M, Move, MoveList, Pick, Roll, Rolls
+from riskkit.engine.words import listed, sentence
+from riskkit.odds import Distribution
+
+TURN_ORDER = "turn order"
+
+
+class Prompt:
+    """What the game waits for. `player` is the seat that must answer, or None for chance.
+
+    `details` holds the facts of the moment that the position lacks, such as the moves left.
+    """
+
+    __slots__ = ("details", "kind", "names", "player", "rule", "secret", "template")
+
+    def __init__(
+        self,
+        kind: str,
+        player: int | None,
+        rule: str,
+        template: str,
+        details: Mapping[str, Any],
+        names: Sequence[str],
+        secret: bool = False,
+    ) -> None:
+        self.kind, self.player, self.rule, self.template = kind, player, rule, template
+        self.details, self.names, self.secret = details, names, secret
+
+    @property
+    def text(self) -> str:
+        """The question in words."""
+        return sentence(self.template, self.details, self.names)
+
+    def moves(self) -> Sequence[Move]:
+        """The legal answers."""
+        return MoveList()
+
+    def kinds(self) -> list[type[Move]]:
+        """The classes of move that could answer."""
+        return []
+
+    def check(self, move: Move) -> None:
+        """Raise `IllegalMove` unless the move answers this prompt."""
+        raise self.refusal(move.label)
+
+    def refusal(self, what: str) -> IllegalMove:
+        """The error for a kind of move that has no place here."""
+        wanted = listed(repr(kind.kind) for kind in self.kinds())
+        return IllegalMove(TURN_ORDER, f"{what} is not possible now. {self.text} Moves open: {wanted}.")
+
+    def public(self) -> "Prompt":
+        """The prompt as onlookers see it: no moves, and nothing of a secret one."""
+        if self.secret:
+            return Prompt("secret", self.player, TURN_ORDER, "Something is settled in secret.", {}, ())
+        return Prompt(self.kind, self.player, self.rule, self.template, self.details, self.names)
+
+    def __repr__(self) -> str:
+        who = "chance" if self.player is None else f"seat {self.player}"
+        return f"<{self.kind} prompt for {who}: {self.text}>"
+
+
+T = TypeVar("T")
+Steps: TypeAlias = Generator[Prompt, Any, T]
+
+
+class Dice(Prompt):
+    """A roll of dice with the given `sides`. It is answered with their faces, in order."""
+
+    __slots__ = ("sides",)
+    sides: tuple[int, ...]
+
+    @property
+    def outcomes(self) -> Distribution[tuple[int, ...]]:
+        """Each way the dice can fall, with its probability."""
+        return Distribution(dict.fromkeys(product(*(range(1, n + 1) for n in self.sides)), 1))
+
+    def sample(self, rng: Random) -> tuple[int, ...]:
+        uniform = rng.random
+        return tuple([int(uniform() * sides) + 1 for sides in self.sides])
+
+    def moves(self) -> Rolls:
+        return Rolls(self.sides)
+
+    def kinds(self) -> list[type[Move]]:
+        return [Roll]
+
+    def check(self, move: Move) -> None:
+        if not isinstance(move, Roll):
+            raise self.refusal(move.label)
+        if len(move.faces) != len(self.sides):
+            counts = {"wanted": len(self.sides), "given": len(move.faces)}
+            raise IllegalMove(self.rule, sentence("This roll has {wanted:die/dice}, not {given}.", counts))
+        for face, sides in zip(move.faces, self.sides, strict=True):
+            if not 1 <= face <= sides:
+                raise IllegalMove(self.rule, f"A die with {sides} sides cannot show {face}.")
+
+
+class Draw(Prompt):
+    """A draw of one of the `candidates`, each entry as likely as the next."""
+
+    __slots__ = ("candidates",)
+    candidates: Callable[[], Sequence[str | int]]
+
+    @property
+    def outcomes(self) -> Distribution[str | int]:
+        """Each thing that can be drawn, with its probability."""
+        candidates = self.candidates()
+        return Distribution({each: candidates.count(each) for each in candidates})
+
+    def sample(self, rng: Random) -> Pick:
+        candidates = self.candidates()
+        return Pick(candidates[int(rng.random() * len(candidates))])
+
+    def moves(self) -> MoveList:
+        return MoveList(Pick(each) for each in dict.fromkeys(self.candidates()))
+
+    def kinds(self) -> list[type[Move]]:
+        return [Pick]
+
+    def check(self, move: Move) -> None:
+        if not isinstance(move, Pick):
+            raise self.refusal(move.label)
+        if move.outcome not in self.candidates():
+            raise IllegalMove(self.rule, f"{move.outcome!r} is not among those that can be drawn.")
+
+
+class Action(Generic[M]):
+    """One class of move that is open at a decision.
+
+    `options` lists the legal ones, lazily. `check` raises `IllegalMove` with the reason for any other;
+    without it, a move is legal just if it is listed.
+    """
+
+    __slots__ = ("check", "kind", "options")
+
+    def __init__(
+        self,
+        kind: type[M],
+        options: Callable[[], Iterable[M | Form[M]]],
+        check: Callable[[M], object] | None = None,
+    ) -> None:
+        self.kind, self.options, self.check = kind, options, check
+
+
+Choice: TypeAlias = Action[Any] | Form[Any] | Move
+
+
+def kind_of(choice: Choice) -> type[Move]:
+    """The class of the moves in a choice."""
+    if isinstance(choice, Action):
+        return choice.kind
+    return type(choice.suggested if isinstance(choice, Form) else choice)
+
+
+class Decision(Prompt):
+    """A player's choice among moves. Offers may interrupt it if it has `offers`."""
+
+    __slots__ = ("choices", "offers")
+    choices: Sequence[Choice]
+    offers: Callable[[int], Sequence[Choice]] | None
+
+    def _every_choice(self) -> Sequence[Choice]:
+        if self.offers is None or self.player is None:
+            return self.choices
+        return [*self.choices, *self.offers(self.player)]
+
+    def out_of_turn(self, player: int) -> "Decision":
+        """The offers that a player could interrupt with, as a decision of theirs."""
+        text = "It is not {who:name}'s move."
+        aside = Decision("offer", player, TURN_ORDER, text, {"who": player}, self.names)
+        aside.choices, aside.offers = self.offers(player) if self.offers else (), None
+        return aside
+
+    def is_offer(self, move: Move) -> bool:
+        """Whether a legal move interrupts this decision instead of answering it."""
+        return self.offers is not None and all(kind_of(each) is not type(move) for each in self.choices)
+
+    def kinds(self) -> list[type[Move]]:
+        return list(dict.fromkeys(map(kind_of, self._every_choice())))
+
+    def moves(self, kind: type[Move] | None = None) -> MoveList:
+        """The legal answers, or those of one class."""
+        return MoveList(
+            option
+            for choice in self._every_choice()
+            if kind is None or kind_of(choice) is kind
+            for option in (choice.options() if isinstance(choice, Action) else [choice])
+        )
+
+    def check(self, move: Move) -> None:
+        kind = type(move)
+        for choice in self.choices:
+            if type(choice) is Action and choice.kind is kind and choice.check is not None:
+                choice.check(move)
+                return
+        if self.player is not None and self.is_offer(move):
+            offers = self.out_of_turn(self.player)
+            if kind in offers.kinds():
+                return offers.check(move)
+        if move not in self.moves(kind):
+            if kind not in self.kinds():
+                raise self.refusal(move.label)
+            raise IllegalMove(self.rule, f"That is not one of the choices. {self.text}")
+
+    def refusal(self, what: str) -> IllegalMove:
+        return super().refusal(what) if self.kinds() else IllegalMove(TURN_ORDER, self.text)

@@ -1,0 +1,210 @@
+"""Saved games: plain JSON, written all at once, and checked in full when read."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from charset_normalizer import from_bytes
+from msgspec import Meta
+
+from riskkit.arguments import folded
+from riskkit.board import Board, load_map
+from riskkit.engine.answers import answer_to_dict
+from riskkit.engine.events import Event
+from riskkit.engine.game import MAX_SEED, Game
+from riskkit.engine.referee import Referee, Turn, warn_of_correction
+from riskkit.engine.rules import Rolled
+from riskkit.engine.setup import GameName, Setup, find_variant, games, make_setup
+
+FORMAT = "riskkit game"
+VERSION = 1
+MAX_BYTES = 200_000_000
+MAX_DEPTH = 32
+
+
+class _Header(msgspec.Struct):
+    format: Any = None
+    version: Any = None
+
+
+class _SavedEvent(msgspec.Struct, forbid_unknown_fields=True):
+    kind: str
+    rule: str
+    round: int
+    audience: tuple[int, ...] | None
+    data: dict[str, Any]
+    text: str
+
+
+class _SavedTurn(msgspec.Struct, forbid_unknown_fields=True):
+    position: dict[str, Any]
+    answers: list[dict[str, Any]]
+    log: list[_SavedEvent]
+    dice: list[tuple[Annotated[int, Meta(ge=1, le=100)], Annotated[int, Meta(ge=1)]]]  # sides and face
+
+
+class _Save(msgspec.Struct, forbid_unknown_fields=True):
+    format: str
+    version: int
+    game: str
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)]
+    players: list[str]
+    dice: Literal["auto", "manual"]
+    options: dict[str, Any]
+    board: str | dict[str, Any]
+    turns: Annotated[list[_SavedTurn], Meta(min_length=1)]
+    position: dict[str, Any]
+
+
+def dump_game(game: Game) -> bytes:
+    """The bytes of a save."""
+    referee = game._referee
+    setup = referee.setup
+    return msgspec.json.encode(
+        {
+            "format": FORMAT,
+            "version": VERSION,
+            "game": game.name,
+            "seed": game.seed,
+            "players": game.players,
+            "dice": setup.dice,
+            "options": {name: getattr(setup.options, name) for name in setup.variant.option_names},
+            "board": setup.board.shipped or setup.board.to_dict(),
+            "turns": [*map(_finished_turn, referee.turns[:-1]), _dump_turn(referee.turns[-1])],
+            "position": referee.rules.position,
+        }
+    )
+
+
+def _dump_turn(turn: Turn) -> msgspec.Raw:
+    log = [
+        _SavedEvent(each.kind, each.rule, each.round, each.audience, each.data, each.text)
+        for each in turn.events
+    ]
+    answers = [answer_to_dict(answer) for answer in turn.answers]
+    dice = [die for roll in turn.rolls for die in zip(*roll, strict=True)]
+    record = {"position": msgspec.Raw(turn.start), "answers": answers, "log": log, "dice": dice}
+    return msgspec.Raw(msgspec.json.encode(record))
+
+
+def _finished_turn(turn: Turn) -> msgspec.Raw:
+    """Autosave runs after every move, so a finished turn is put into words only once."""
+    if turn.saved is None:
+        turn.saved = bytes(_dump_turn(turn))
+    return msgspec.Raw(turn.saved)
+
+
+def write_atomically(path: str | Path, data: bytes) -> None:
+    """Replace a file so that a crash leaves either the old one or the new."""
+    target = Path(path).expanduser().resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"Cannot write {path}: the folder {target.parent} does not exist.")
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".riskkit-") as folder:
+        with open(draft := Path(folder) / "draft", "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+
+
+def save_game(game: Game, path: str | Path) -> None:
+    write_atomically(path, dump_game(game))
+
+
+def load_game(path: str | Path, scenario: GameName | None = None) -> Game:
+    """Open a saved game. One that was played with your own scenario needs that object as `scenario`.
+
+    >>> import tempfile, riskkit as rk
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     rk.new_game("apocalyte/aliens", seed=3).save(f"{folder}/game.json")
+    ...     rk.load_game(f"{folder}/game.json").seed
+    3
+    """
+    file = Path(path).expanduser()
+    _check_size(file.stat().st_size, file.name)
+    return parse_game(file.read_bytes(), file.name, scenario)
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise ValueError(f"Cannot open {name}: it has {size:,} bytes, and the limit is {MAX_BYTES:,}.")
+
+
+def parse_game(data: bytes, name: str = "the save", scenario: GameName | None = None) -> Game:
+    """The game in the bytes of a save, or a ValueError that names the place and the cause."""
+    _check_size(len(data), name)
+    try:
+        save = _decode(data)
+        return Game(_resume(save, _setup(save, scenario)))
+    except RecursionError:
+        raise ValueError(f"Cannot open {name}: it is nested deeper than {MAX_DEPTH} levels.") from None
+    except (ValueError, msgspec.MsgspecError) as error:
+        raise ValueError(f"Cannot open {name}: {error}") from None
+
+
+def _decode(data: bytes) -> _Save:
+    text = str(from_bytes(data, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=1).best() or "")
+    try:
+        content = msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        raise ValueError(f"it is cut short, or is not JSON. {error}.") from None
+    header = msgspec.convert(content, _Header) if isinstance(content, dict) else _Header()
+    if header.format != FORMAT:
+        raise ValueError(f'it is not a saved game: it lacks "format": "{FORMAT}".')
+    if header.version != VERSION:
+        raise ValueError(
+            f"its format version is {header.version!r:.20}, and this riskkit reads version {VERSION}. "
+            "If a newer riskkit saved it, upgrade."
+        )
+    level: list[Any] = [content]
+    for _ in range(MAX_DEPTH):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in inside for item in items if isinstance(item, dict | list)]
+    if level:
+        raise RecursionError
+    return msgspec.convert(content, _Save)
+
+
+def _setup(save: _Save, scenario: GameName | None) -> Setup:
+    try:
+        variant = find_variant(save.game if scenario is None else scenario)
+    except ValueError as error:
+        own = "" if save.game in games() else " If it is your own, pass it: load_game(path, scenario=...)."
+        raise ValueError(f"{error}{own}") from None
+    if folded(variant.name) != folded(save.game):
+        raise ValueError(f"it holds a game of {save.game!r}, not of {variant.name!r}.")
+    if isinstance(save.board, str) and not save.board.replace("-", "").replace("_", "").isalnum():
+        raise ValueError(f"its board {save.board!r:.60} is neither a shipped map's name nor a whole map.")
+    board = load_map(save.board) if isinstance(save.board, str) else Board.from_dict(save.board)
+    return make_setup(variant, save.players, board, None, save.dice, save.options)
+
+
+def _resume(save: _Save, setup: Setup) -> Referee:
+    turns = []
+    for number, saved in enumerate(save.turns):
+        try:
+            start = setup.read_position(saved.position).encode()
+        except ValueError as error:
+            raise ValueError(f"in turns[{number}]: {error}") from None
+        if any(face > sides for sides, face in saved.dice):
+            raise ValueError(f"in turns[{number}].dice: a die shows more than its number of sides.")
+        rolls: list[Rolled] = [((sides,), (face,)) for sides, face in saved.dice]
+        turns.append(Turn(start, list(saved.answers), [_event(each) for each in saved.log], rolls))
+    last = turns.pop()
+    try:
+        referee = Referee(setup, save.seed, list(turns), last.start, last.answers)
+        if referee.rules.position.to_dict() == save.position:
+            return referee
+    except ValueError:  # a recorded move is no longer legal
+        pass
+    warn_of_correction()
+    if last.answers:  # kept as a turn without answers, so that its story stays in the log
+        turns.append(Turn(last.start, [], last.events, last.rolls))
+    return Referee(setup, save.seed, turns, last.start, [])
+
+
+def _event(saved: _SavedEvent) -> Event:
+    verbatim = saved.text.replace("{", "{{").replace("}", "}}")
+    return Event(saved.kind, saved.rule, saved.round, saved.data, saved.audience, verbatim, ())

@@ -1,0 +1,116 @@
+"""What one player may know."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from riskkit.arguments import whole
+from riskkit.engine.answers import Guess
+from riskkit.engine.events import Event
+from riskkit.engine.fight import REROLL, reroll_facts
+from riskkit.engine.moves import Move, MoveList
+from riskkit.engine.prompts import Decision, Prompt
+from riskkit.engine.referee import Referee
+from riskkit.engine.rules import Rules
+from riskkit.engine.scene import Fact
+
+if TYPE_CHECKING:
+    from riskkit.board import Board
+    from riskkit.engine.game import Game
+
+
+class View:
+    """A game at one moment, as one player (or with None, an onlooker) may know it.
+
+    >>> import riskkit as rk
+    >>> game = rk.new_game("apocalyte/zombies", seed=1)
+    >>> game.run(until="decision")
+    >>> view = game.view(game.prompt.player)
+    >>> view.prompt.kind, len(view.moves()) > 0
+    ('place', True)
+    """
+
+    def __init__(self, referee: Referee, player: int | None) -> None:
+        self.player = player
+        self._seen = referee
+        self._moment = len(referee.turns) - 1, len(referee.turns[-1].answers)
+
+    @property
+    def _referee(self) -> Referee:
+        """The referee at this view's moment: the game's own, until the game moves on."""
+        turn, answers = self._moment
+        if len(self._seen.turns) != turn + 1 or len(self._seen.turns[turn].answers) != answers:
+            self._seen = self._seen.at(turn, answers)
+        return self._seen
+
+    @cached_property
+    def rules(self) -> Rules[Any, Any]:
+        """The rules bound to this view's position, for their queries. Not a promised interface."""
+        live = self._referee.rules
+        rules = live.setup.rules(live.position.copy())
+        if rules.has_secrets:
+            rules.conceal(self.player)
+        return rules
+
+    @property
+    def position(self) -> Any:
+        """A copy of the position, without the secrets of others."""
+        return self.rules.position
+
+    @property
+    def board(self) -> "Board":
+        """The board that the game is played on."""
+        return self._seen.setup.board
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """What the game waits for. Another player's prompt lists no moves."""
+        prompt = self._referee.prompt
+        if prompt is None or (
+            prompt.player == self.player if prompt.player is not None else not prompt.secret
+        ):
+            return prompt
+        return prompt.public()
+
+    def moves(self) -> Sequence[Move]:
+        """This player's legal moves: answers to their prompt, or offers out of turn."""
+        prompt = self._referee.prompt
+        if self.player is None or not isinstance(prompt, Decision):
+            return MoveList()
+        return (prompt if prompt.player == self.player else prompt.out_of_turn(self.player)).moves()
+
+    def facts(self, move: Move | None = None) -> list[Fact]:
+        """The odds and prices that bear on this player's decision, or on one of its legal moves."""
+        prompt = self._referee.prompt
+        if prompt is None or (move is None and prompt.player != self.player):
+            return []
+        return reroll_facts(prompt, move) if prompt.kind == REROLL else self.rules.facts(prompt, move)
+
+    @property
+    def log(self) -> list[Event]:
+        """The events that this player knows of."""
+        return [each for turn in self._referee.turns for each in turn.events if each.known_to(self.player)]
+
+    def sample(self, seed: int) -> "Game":
+        """A game that fits this view, with the unknown secrets redrawn and dice of its own."""
+        from riskkit.engine.game import Game
+
+        seed, seen = whole("seed", seed), self._referee
+        turn = seen.turns[-1]
+        guess = [Guess(self.player, seed)] if seen.rules.has_secrets and seen.prompt else []
+        return Game(Referee(seen.setup, seed, [], turn.start, [*turn.answers, *guess]))
+
+
+class Glance(View):
+    """A shipped bot's view. It is used at once and changes nothing, so it copies only to conceal."""
+
+    prompt: Prompt | None = None  # a plain attribute: this class is on the hot path
+
+    def __init__(self, referee: Referee, player: int | None) -> None:
+        self.player, self._seen, self.prompt = player, referee, referee.prompt
+        if not referee.rules.has_secrets:
+            self.rules = referee.rules
+
+    @property
+    def _referee(self) -> Referee:
+        return self._seen

@@ -1,0 +1,39 @@
+"""Distances on a board. Bots ask for them at every move, where networkx's filtered views are too slow."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+Exits: TypeAlias = Mapping[str, Sequence[str]]  # for each territory, those that can be entered from it
+
+
+def open_exits(neighbors: Exits, is_open: Callable[[str, str], bool]) -> dict[str, list[str]]:
+    """The borders that `is_open(source, target)` lets through."""
+    return {here: [there for there in near if is_open(here, there)] for here, near in neighbors.items()}
+
+
+def distances_from(exits: Exits, sources: Iterable[str]) -> dict[str, int]:
+    """The fewest steps from any source to each territory that can be reached, nearest first."""
+    steps = dict.fromkeys(sources, 0)
+    queue = list(steps)
+    for here in queue:
+        for there in exits[here]:
+            if there not in steps:
+                steps[there] = steps[here] + 1
+                queue.append(there)
+    return steps
+
+
+def distances_to(exits: Exits, goals: Iterable[str]) -> dict[str, int]:
+    """The fewest steps to any goal from each territory that can reach one. Borders may be one-way."""
+    entrances: dict[str, list[str]] = {name: [] for name in exits}
+    for here, near in exits.items():
+        for there in near:
+            entrances[there].append(here)
+    return distances_from(entrances, goals)
+
+
+def steps_toward(exits: Exits, source: str, goals: Iterable[str]) -> list[str]:
+    """The neighbors that begin a shortest path from `source` to a goal; none if there is no path."""
+    steps = distances_to(exits, (goal for goal in goals if goal != source))
+    nearest = min((steps[there] for there in exits[source] if there in steps), default=None)
+    return [there for there in exits[source] if there in steps and steps[there] == nearest]
