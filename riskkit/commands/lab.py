@@ -41,5 +41,5 @@ def run(args: argparse.Namespace) -> int:
         copy_notebooks(folder)
         print(f"Your notebooks are in {folder}", flush=True)
     where = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{START}"]
-    LabApp.launch_instance([*where, *args.server_arguments])
+    LabApp.launch_instance([*where, *args.server_arguments])  # type: ignore[no-untyped-call]
     return 0

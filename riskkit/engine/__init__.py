@@ -17,6 +17,6 @@ from riskkit.engine.view import View
 __all__ = [
     "Action", "Advice", "BorderMark", "BySeat", "ByTerritory", "Choice", "Clash", "Count", "Decision", "Fact",
     "Form", "Game", "IllegalMove", "Move", "Options", "Planner", "Position", "Prompt", "Rules",
-    "Scene", "Seat", "Setup", "Stack", "Steps", "Territory", "Tile", "Token", "Variant", "View", "fight_round",
-    "games", "load_game", "new_game", "register",
+    "Scene", "Seat", "Setup", "Stack", "Steps", "Territory", "Tile", "Token", "Variant", "View",
+    "fight_round", "games", "load_game", "new_game", "register",
 ]  # fmt: skip

@@ -150,9 +150,10 @@ class Game:
                 ):
                     break
                 referee.send(self._next_answer(seated))
-                if until != "end" and len(referee.turns) != turns:
-                    if until == "turn" or (until == "round" and referee.rules.position.round != first_round):
-                        break
+                if until == "end" or len(referee.turns) == turns:
+                    continue
+                if until == "turn" or (until == "round" and referee.rules.position.round != first_round):
+                    break
         return self.result
 
     def _seat(self, bots: Bots) -> list[_Seated]:

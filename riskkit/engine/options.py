@@ -50,8 +50,8 @@ def read_options(kind: type[OptionsT], given: Mapping[str, Any]) -> OptionsT:
         return msgspec.convert(values, kind)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$.")
-        name = next((each for each in values if place.startswith((f"{each}`", f"{each}["))), None)
-        if name is None:
+        name = next((each for each in values if place.startswith((f"{each}`", f"{each}["))), "")
+        if not name:
             raise ValueError(f"The options do not fit together: {problem}") from None
         about = description_of(fields[name])
         raise ValueError(f"The option {name}={given[name]!r} is not allowed. {problem}. {about}") from None
