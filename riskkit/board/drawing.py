@@ -126,7 +126,7 @@ class Drawing:
 
     def _trace_borders(self, drawn: dict[tuple[str, str], tuple[Line, ...]]) -> None:
         neighbors = self._board.neighbors
-        for a, b in ((a, b) for a in neighbors for b in neighbors[a]):
+        for a, b in [(source, target) for source in neighbors for target in neighbors[source]]:
             one_way = a not in neighbors[b]
             if b < a and not one_way:
                 continue

@@ -38,7 +38,7 @@ def to_text(data: object, depth: int = 0, key: str = "") -> str:
     """Map data as JSON for a person to edit: one territory, continent or route on each line."""
     spread = depth < 2 or (depth == 2 and key in {"territories", "continents", "routes", "decorations"})
     if not (spread and data and isinstance(data, dict | list)):
-        return json.dumps(data, ensure_ascii=False)
+        return json.dumps(data, ensure_ascii=False, separators=(",", ":") if depth > 2 else None)
     if isinstance(data, dict):
         lines, ends = [f"{to_text(k)}: {to_text(v, depth + 1, k)}" for k, v in data.items()], "{}"
     else:

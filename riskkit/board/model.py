@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn, get_args
 
@@ -84,6 +86,16 @@ class Board:
     def to_dict(self) -> dict[str, Any]:
         """The whole board, shapes included, as JSON-ready data for `from_dict`."""
         return {"format": FORMAT, **msgspec.json.decode(self._content)}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the board in riskkit's own format, laid out for a person to edit.
+
+        >>> from riskkit.board import load_map
+        >>> load_map("teaching").save("mine.json")  # doctest: +SKIP
+        """
+        from riskkit.board.files import to_text
+
+        Path(path).write_text(to_text(self.to_dict()) + "\n", encoding="utf-8")
 
     @cached_property
     def graph(self) -> nx.DiGraph[str]:

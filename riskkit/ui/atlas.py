@@ -1,12 +1,10 @@
 """A board as a plain Plotly figure, on which the table and other pictures build.
 
 The figure has no margins, and its axes are the drawing's own, so y runs down. From the bottom up it
-holds decorations, the continents' colored shores, a filled trace for each territory, the continents'
-frontiers, routes, and names. Only the territories answer the mouse.
+holds a backdrop (`layout.images[0]`), a filled trace for each territory, the continents' frontiers,
+routes and names; the continents' names are annotations. Only the territories answer the mouse.
 """
 
-import math
-import random
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -16,8 +14,9 @@ from riskkit.arguments import whole
 from riskkit.board import Board
 from riskkit.board.drawing import LINE_HEIGHT
 from riskkit.board.geometry import heading
-from riskkit.board.schema import Caption, Circle, Line, Point, Ring, Stars
+from riskkit.board.schema import Caption, Line, Ring
 from riskkit.ui import atlas_colors as colors
+from riskkit.ui.atlas_backdrop import backdrop
 from riskkit.ui.atlas_text import escape
 
 Trace = dict[str, Any]
@@ -49,14 +48,14 @@ def board_figure(
     drawing, zoom = board.drawing, scale(board, width)
     chosen = {board.resolve(name): color for name, color in (fills or {}).items()}
     traces = [
-        *_decorations(board, zoom),
-        *_shores(board),
         *_territories(board, colors.fills(board) | chosen),
         *_frontiers(board),
         *_routes(board),
+        *_captions(board, zoom),
         *(_names(board, zoom) if names else ()),
     ]
     axis = {"visible": False, "fixedrange": True}
+    page = {"x": 0, "y": 0, "sizex": drawing.width, "sizey": drawing.height, "xref": "x", "yref": "y"}
     layout = {
         "template": "none",
         "width": width,
@@ -74,6 +73,7 @@ def board_figure(
         "modebar": {
             "remove": ["zoom", "pan", "select", "lasso", "zoomin", "zoomout", "autoscale", "resetscale"]
         },
+        "images": [page | {"source": backdrop(board, zoom), "sizing": "stretch", "layer": "below"}],
         "annotations": list(_continent_names(board, zoom)),
     }
     return go.Figure([trace for trace in traces if trace["x"]], layout)
@@ -101,50 +101,25 @@ def _closed(rings: Iterable[Ring]) -> list[Line]:
     return [(*ring, ring[0]) for ring in rings]
 
 
-def _decorations(board: Board, zoom: float) -> Iterator[Trace]:
-    drawing, ink = board.drawing, colors.theme(board).ink
-    for item in drawing.decorations:
-        if isinstance(item, Stars):
-            draw = random.Random(item.seed).random
-            sky = [
-                (round(draw() * drawing.width, 1), round(draw() * drawing.height, 1))
-                for _ in range(item.count)
-            ]
-            sizes = [round(1 + 2 * draw() ** 4, 1) for _ in sky]
-            yield _trace(sky, "markers", marker={"size": sizes, "color": item.color, "line": {"width": 0}})
-        elif not isinstance(item, Caption):
-            lines = _closed([_circle(item.at, item.radius)]) if isinstance(item, Circle) else item.lines
-            fill = {"fill": "toself", "fillcolor": item.fill} if item.fill else {}
-            dash = "4px,4px" if item.dashed else "solid"
-            yield strokes(
-                lines, item.color or item.fill or ink, item.width, dash, opacity=item.opacity, **fill
-            )
-        else:
-            font = {"size": max(1, item.size * zoom), "color": item.color or ink}
-            yield _trace([item.at], "text", text=["<br>".join(escape(item.text).splitlines())], textfont=font)
-
-
-def _circle(center: Point, radius: float) -> Ring:
-    turns = (math.tau * step / 72 for step in range(72))
-    return tuple((center[0] + radius * math.cos(t), center[1] + radius * math.sin(t)) for t in turns)
-
-
-def _shores(board: Board) -> Iterator[Trace]:
-    """A band of each continent's color around it, which shows whatever fills its territories."""
-    for zone, color in colors.continent_colors(board).items():
-        rings = (ring for name in board.continents[zone].territories for ring in board.drawing.shapes[name])
-        yield strokes(_closed(rings), color, 4 if board.drawing.invented else 6, opacity=0.85)
+def _captions(board: Board, zoom: float) -> Iterator[Trace]:
+    captions = [item for item in board.drawing.decorations if isinstance(item, Caption)]
+    texts = ["<br>".join(escape(item.text).splitlines()) for item in captions]
+    font = {
+        "size": [max(1, item.size * zoom) for item in captions],
+        "color": [item.color or colors.theme(board).ink for item in captions],
+    }
+    yield _trace((item.at for item in captions), "text", text=texts, textfont=font)
 
 
 def _territories(board: Board, fills: Mapping[str, str]) -> Iterator[Trace]:
     look, zones = colors.theme(board), colors.continent_colors(board)
     for name, rings in board.drawing.shapes.items():
         zone = board.continent_of.get(name)
-        edge = colors.mix(zones[zone], look.ink, 0.55) if zone else colors.mix(look.sea, look.ink, 0.25)
+        edge = colors.mix(zones[zone], look.ink, 0.5) if zone else colors.mix(look.sea, look.ink, 0.25)
         yield strokes(
             _closed(rings),
             edge,
-            1,
+            0.8,
             "2px,3px" if board.terrain[name] == "asteroids" else "solid",
             fill="toself",
             fillcolor=fills[name],
@@ -165,15 +140,17 @@ def _frontiers(board: Board) -> Iterator[Trace]:
         if a in homes and b in homes and homes[a] != homes[b]
         for line in edge
     ]
-    yield strokes(lines, colors.theme(board).ink, 2.2, opacity=0.85)
+    yield strokes(lines, colors.theme(board).ink, 2, opacity=0.8)
 
 
 def _routes(board: Board) -> Iterator[Trace]:
     look = colors.theme(board)
     routes = [route for route in board.drawing.routes if route.lines]
-    yield strokes((line for route in routes for line in route.lines), look.route, 1.5, "4px,2px")
+    lines = [line for route in routes for line in route.lines]
+    yield strokes(lines, look.paper, 3.2, opacity=0.7)
+    yield strokes(lines, look.route, 1.4, "3px,2px")
     ports = [route.lines[0][0] for route in routes] + [r.lines[-1][-1] for r in routes if not r.one_way]
-    dot = {"size": 4.5, "color": look.paper, "line": {"color": look.route, "width": 1.3}}
+    dot = {"size": 5.5, "color": look.route, "line": {"color": look.paper, "width": 1}}
     yield _trace(ports, "markers", marker=dot)
     tips = [route.lines[-1][-2:] for route in routes if route.one_way]
     angles = [heading(*tip) + 90 for tip in tips]
@@ -198,7 +175,7 @@ def _names(board: Board, zoom: float) -> Iterator[Trace]:
 
 def _continent_names(board: Board, zoom: float) -> Iterator[dict[str, Any]]:
     drawing, zones = board.drawing, colors.continent_colors(board)
-    size = 11 * zoom if drawing.invented else 1.1 * drawing.lettering * zoom
+    size = 11 * zoom if drawing.invented else drawing.lettering * zoom
     for zone, (x, y) in drawing.continent_labels.items():
         yield {
             "x": x,
@@ -206,7 +183,7 @@ def _continent_names(board: Board, zoom: float) -> Iterator[dict[str, Any]]:
             "text": f"<b>{escape(zone)}  {board.continents[zone].bonus:+}</b>",
             "showarrow": False,
             "font": {"size": min(max(size, SMALLEST_FONT), 20), "color": "#ffffff"},
-            "bgcolor": colors.mix(zones[zone], "#101820", 0.3),
-            "bordercolor": zones[zone],
-            "borderpad": 2 if size > 8 else 0,
+            "bgcolor": colors.mix(zones[zone], "#101820", 0.35),
+            "bordercolor": colors.mix(zones[zone], "#ffffff", 0.6),
+            "borderpad": round(size / 4),
         }

@@ -16,17 +16,20 @@ class Theme:
 
 
 THEMES = {
-    "light": Theme(sea="#cfe3ec", paper="#fffaec", ink="#22303c", route="#3d5a70", tint=0.42),
-    "dark": Theme(sea="#0b1226", paper="#1b2440", ink="#eef2fb", route="#9fb4d8", tint=0.5),
+    "light": Theme(sea="#a5cbdd", paper="#fffaec", ink="#22303c", route="#27425a", tint=0.46),
+    "dark": Theme(sea="#0b1226", paper="#1b2440", ink="#eef2fb", route="#9fb4d8", tint=0.6),
 }
 CONTINENTS = (
     "#d9a421", "#d2603a", "#4a7fc1", "#5a9e58", "#9563b5", "#a9784a",
     "#2fa3a0", "#d06a9c", "#8a9a2b", "#6b7a90", "#b03a48", "#5b5fc7",
 )  # fmt: skip
 TERRAIN = {
-    "light": {"land": "#e9e2cd", "water": "#a9d3e6", "moon": "#dcdde2", "space": "#dfe6f2", "asteroids": "#cbbfae"},
-    "dark": {"land": "#4b5468", "water": "#17456b", "moon": "#555a68", "space": "#131c38", "asteroids": "#3d3540"},
-}  # fmt: skip
+    "land": {"light": "#e9e2cd", "dark": "#4b5468"},
+    "water": {"light": "#a9d3e6", "dark": "#17456b"},
+    "moon": {"light": "#dcdde2", "dark": "#555a68"},
+    "space": {"light": "#dfe6f2", "dark": "#131c38"},
+    "asteroids": {"light": "#cbbfae", "dark": "#3d3540"},
+}
 
 
 def mix(color: str, other: str, share: float) -> str:
@@ -59,10 +62,10 @@ def fills(board: Board) -> dict[str, str]:
     look, zones = theme(board), continent_colors(board)
     colors = {}
     for index, (name, terrain) in enumerate(board.terrain.items()):
-        colors[name] = TERRAIN[board.drawing.theme][terrain]
+        colors[name] = TERRAIN[terrain][board.drawing.theme]
         if zone := board.continent_of.get(name):
-            base, tint = (look.paper, look.tint) if terrain == "land" else (colors[name], 0.25)
-            colors[name] = mix(base, zones[zone], tint + 0.05 * (index % 3 - 1))
+            base, tint = (look.paper, look.tint) if terrain == "land" else (colors[name], 0.2)
+            colors[name] = mix(base, zones[zone], tint + 0.07 * (index % 3 - 1))
     return colors | board.drawing.colors
 
 

@@ -1,0 +1,88 @@
+"""All that lies under the territories, as one SVG picture: sea or sky, decorations and shores.
+
+It holds only numbers and colors that the map's schema has checked, and none of the map's text.
+"""
+
+import base64
+import random
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from riskkit.board import Board
+from riskkit.board.schema import Circle, Line, Stars, Stroke
+from riskkit.ui import atlas_colors as colors
+
+SHALLOWS = ((30, 0.1), (19, 0.14), (10, 0.22))  # each band's width in pixels, and its opacity
+NIGHT = "#0c2a45"  # the sea moves toward this on a dark page
+
+
+@lru_cache(maxsize=16)
+def backdrop(board: Board, zoom: float) -> str:
+    """The picture as a data address, for a figure with `zoom` pixels to each unit of the drawing."""
+    drawing = board.drawing
+    parts = [*_sea(board), *_decorations(board, zoom), *_shores(board, zoom)]
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {drawing.width} {drawing.height}" '
+        f'fill="none" stroke-linejoin="round" stroke-linecap="round">{"".join(parts)}</svg>'
+    )
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+
+
+def _path(lines: Iterable[Line], end: str = "") -> str:
+    return "".join("M" + " ".join(f"{x:g} {y:g}" for x, y in line) + end for line in lines)
+
+
+def _sea(board: Board) -> Iterator[str]:
+    sea = colors.background(board)
+    middle, edge = colors.mix(sea, "#ffffff", 0.05), colors.mix(sea, "#0a2c50", 0.2)
+    if board.drawing.theme == "light":
+        yield (
+            "<style>@media (prefers-color-scheme: dark) {"
+            f"#middle {{stop-color: {colors.mix(middle, NIGHT, 0.6)}}}"
+            f"#edge {{stop-color: {colors.mix(edge, NIGHT, 0.7)}}} #shallows {{opacity: 0.45}}}}</style>"
+        )
+    else:
+        edge = colors.mix(sea, "#000000", 0.3)
+    yield (
+        f'<radialGradient id="sea" r="0.75"><stop id="middle" offset="0.3" stop-color="{middle}"/>'
+        f'<stop id="edge" offset="1" stop-color="{edge}"/></radialGradient>'
+        '<rect width="100%" height="100%" fill="url(#sea)"/>'
+    )
+
+
+def _decorations(board: Board, zoom: float) -> Iterator[str]:
+    drawing = board.drawing
+    for item in drawing.decorations:
+        if isinstance(item, Stars):
+            draw = random.Random(item.seed).random
+            for _ in range(item.count):
+                x, y, glare = draw() * drawing.width, draw() * drawing.height, draw() ** 4
+                yield (
+                    f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{(0.5 + glare) / zoom:.2f}" '
+                    f'fill="{item.color}" opacity="{0.5 + glare / 2:.1f}"/>'
+                )
+        elif isinstance(item, Circle | Stroke):
+            dashes = f' stroke-dasharray="{4 / zoom:g}"' if item.dashed else ""
+            style = (
+                f'stroke="{item.color or item.fill or colors.theme(board).ink}" fill="{item.fill or "none"}" '
+                f'stroke-width="{item.width / zoom:g}" opacity="{item.opacity}"{dashes}'
+            )
+            if isinstance(item, Circle):
+                yield f'<circle cx="{item.at[0]}" cy="{item.at[1]}" r="{item.radius}" {style}/>'
+            else:
+                yield f'<path d="{_path(item.lines)}" {style}/>'
+
+
+def _shores(board: Board, zoom: float) -> Iterator[str]:
+    """Pale shallows, then a band of each continent's color that shows whatever fills its territories."""
+    shapes = board.drawing.shapes
+    if board.drawing.theme == "light":
+        land = (ring for name in shapes if board.terrain[name] == "land" for ring in shapes[name])
+        coast = _path((ring[:: 1 + min(3, len(ring) // 30)] for ring in land), "Z")
+        yield f'<defs><path id="coast" d="{coast}"/></defs><g id="shallows" stroke="#ffffff">'
+        for width, opacity in SHALLOWS:
+            yield f'<use href="#coast" stroke-width="{width / zoom:g}" stroke-opacity="{opacity}"/>'
+        yield "</g>"
+    for zone, color in colors.continent_colors(board).items():
+        rings = (ring for name in board.continents[zone].territories for ring in shapes[name])
+        yield f'<path d="{_path(rings, "Z")}" stroke="{color}" stroke-width="{4.2 / zoom:g}"/>'
