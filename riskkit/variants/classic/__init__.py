@@ -1,0 +1,18 @@
+"""Classic Risk."""
+
+from riskkit.engine import Variant, register
+from riskkit.variants.classic.options import ClassicOptions
+from riskkit.variants.classic.rules import ClassicRules
+from riskkit.variants.classic.rush import rush
+
+register(
+    Variant(
+        name="classic",
+        title="Classic Risk",
+        summary="Conquer the world, or complete a secret mission. Two play without a neutral army.",
+        rules=ClassicRules,
+        options=ClassicOptions,
+        players=range(2, 7),
+        bots={"rush": rush},
+    )
+)

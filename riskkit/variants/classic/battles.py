@@ -1,0 +1,189 @@
+"""Attacking, moving in and fortifying."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from riskkit.engine import Action, Clash, Form, IllegalMove, Rules, Steps, fight_round
+from riskkit.variants.classic.moves import Attack, Defend, Fortify, MoveIn
+from riskkit.variants.classic.options import ConquestOptions
+from riskkit.variants.classic.position import ConquestPosition
+from riskkit.variants.common import require
+from riskkit.variants.paths import distances_from
+
+P = TypeVar("P", bound=ConquestPosition)
+OptionsT = TypeVar("OptionsT", bound=ConquestOptions)
+
+ATTACKING, DEFENDING, MOVING_IN, FORTIFYING = "attacking", "defending", "moving in", "fortifying"
+
+
+class Battles(Rules[P, OptionsT]):
+    """How armies move and fight."""
+
+    @property
+    @abstractmethod
+    def fortifies_along_paths(self) -> bool:
+        """Whether a fortifying move may pass through the player's own territories."""
+
+    def barrier(self, seat: int, source: str, target: str) -> IllegalMove | None:
+        """What forbids a player to cross this border in force, if anything does."""
+        return None
+
+    def in_play(self, seat: int) -> bool:
+        return seat in self.position.owner.values()
+
+    def check_held(self, seat: int, territory: str, rule: str) -> None:
+        """Refuse a move unless the player holds the territory."""
+        if self.position.owner[territory] != seat:
+            raise IllegalMove(rule, f"{self.names[seat]} does not hold {territory}.")
+
+    def targets(self, seat: int, source: str) -> list[str]:
+        """The territories that a player may attack from one of their own."""
+        owner = self.position.owner
+        return [
+            target
+            for target in self.board.neighbors[source]
+            if owner[target] != seat and not self.barrier(seat, source, target)
+        ]
+
+    def attacks(self, seat: int) -> Iterator[Form[Attack]]:
+        for source in self.position.held_by(seat):
+            if most := min(self.position.armies[source] - 1, self.options.attack_dice):
+                dice = {str(most): None, **{str(fewer): fewer for fewer in range(most - 1, 0, -1)}}
+                for target in self.targets(seat, source):
+                    if self.position.armies[target]:
+                        length = {"To the end": True, "One roll": False}
+                        yield Form(Attack(source, target), to_the_end=length, dice=dice)
+                    else:
+                        yield Form(Attack(source, target))
+
+    def check_attack(self, seat: int, move: Attack) -> None:
+        source, target = move.source, move.target
+        self.check_held(seat, source, ATTACKING)
+        if not (spare := self.position.armies[source] - 1):
+            raise IllegalMove(ATTACKING, f"{source} has only one army, which must stay.")
+        if self.position.owner[target] == seat:
+            raise IllegalMove(ATTACKING, f"{self.names[seat]} already holds {target}.")
+        if target not in self.board.neighbors[source]:
+            raise IllegalMove(ATTACKING, f"No border leads from {source} to {target}.")
+        if move.dice is not None and not 1 <= move.dice <= (most := min(spare, self.options.attack_dice)):
+            raise IllegalMove(ATTACKING, f"{source} may roll from 1 to {most} dice, not {move.dice}.")
+        if barrier := self.barrier(seat, source, target):
+            raise barrier
+
+    def attack(self, seat: int, move: Attack) -> Steps[bool]:
+        """Fight, and move in after a win. Returns whether the territory was taken."""
+        source, target, options = move.source, move.target, self.options
+        armies, defender = self.position.armies, self.position.owner[target]
+        attack_dice, defense_dice = move.dice or options.attack_dice, options.defense_dice
+        if defender is not None and options.defender_chooses and min(armies[target], defense_dice) > 1:
+            defense_dice = yield from self.choose_defense(seat, defender, move)
+        combat, clash, rolled = options.combat, Clash(seat, defender, target, ATTACKING, source), 1
+        while armies[target]:
+            rolled = min(attack_dice, armies[source] - 1)
+            dice = combat.round(rolled, min(defense_dice, armies[target]))
+            lost, killed = yield from fight_round(self, dice, clash)
+            armies[source] -= lost
+            armies[target] -= killed
+            if armies[target] and (armies[source] == 1 or not move.to_the_end):
+                return False
+        yield from self.move_in(seat, source, target, rolled)
+        return True
+
+    def choose_defense(self, attacker: int, defender: int, attack: Attack) -> Steps[int]:
+        armies, options = self.position.armies, self.options
+        most = min(armies[attack.target], options.defense_dice)
+
+        def check(move: Defend) -> None:
+            if not 1 <= move.dice <= most:
+                raise IllegalMove(DEFENDING, f"Defend with 1 to {most} dice, not {move.dice}.")
+
+        move: Defend = yield from self.ask(
+            "defend",
+            defender,
+            DEFENDING,
+            "{attacker:name} attacks {target} from {source} with {dice:die/dice}. "
+            "{who:name}, how many dice defend?",
+            Action(Defend, lambda: map(Defend, range(most, 0, -1)), check),
+            who=defender,
+            attacker=attacker,
+            source=attack.source,
+            target=attack.target,
+            dice=attack.dice or min(armies[attack.source] - 1, options.attack_dice),
+            to_the_end=attack.to_the_end,
+            most=most,
+        )
+        return move.dice
+
+    def move_in(self, seat: int, source: str, target: str, least: int) -> Steps[None]:
+        """The armies that rolled move in at once, so that no territory is ever held by nobody's army."""
+        armies = self.position.armies
+        most, moved = armies[source] - 1, least
+        self.position.owner[target] = seat
+        self.march(source, target, least)
+
+        def check(move: MoveIn) -> None:
+            if not least <= move.armies <= most:
+                raise IllegalMove(MOVING_IN, f"Move in with {least} to {most} armies, not {move.armies}.")
+
+        if most > least:
+            move = yield from self.ask(
+                "move_in",
+                seat,
+                MOVING_IN,
+                "{target} is taken. {who:name}, how many armies move in from {source}, in all?",
+                Action(MoveIn, lambda: [Form(MoveIn(most), armies=range(least, most + 1))], check),
+                who=seat,
+                source=source,
+                target=target,
+                least=least,
+                most=most,
+            )
+            moved = move.armies
+            self.march(source, target, moved - least)
+        text = "{who:name} takes {target} and moves in with {armies:army/armies}."
+        self.note(MOVING_IN, text, kind="conquest", who=seat, source=source, target=target, armies=moved)
+
+    def march(self, source: str, target: str, armies: int) -> None:
+        self.position.armies[source] -= armies
+        self.position.armies[target] += armies
+
+    def own_exits(self, seat: int) -> dict[str, list[str]]:
+        """The borders inside a player's lands."""
+        owner, neighbors = self.position.owner, self.board.neighbors
+        return {
+            here: [there for there in neighbors[here] if owner[there] == seat]
+            for here in self.position.held_by(seat)
+        }
+
+    def destinations(self, exits: dict[str, list[str]], source: str) -> Sequence[str]:
+        """Where a fortifying move from a territory may end, given its holder's `own_exits`."""
+        return list(distances_from(exits, [source]))[1:] if self.fortifies_along_paths else exits[source]
+
+    def fortifications(self, seat: int) -> Iterator[Form[Fortify]]:
+        exits = self.own_exits(seat)
+        for source in exits:
+            if spare := self.position.armies[source] - 1:
+                for target in self.destinations(exits, source):
+                    yield Form(Fortify(source, target, spare), armies=range(1, spare + 1))
+
+    def check_fortify(self, seat: int, move: Fortify) -> None:
+        source, target = move.source, move.target
+        self.check_held(seat, source, FORTIFYING)
+        self.check_held(seat, target, FORTIFYING)
+        require(source != target, FORTIFYING, "Armies must move to another territory.")
+        way = "path through your own territories" if self.fortifies_along_paths else "border"
+        reached = target in self.destinations(self.own_exits(seat), source)
+        require(reached, FORTIFYING, f"No {way} leads from {source} to {target}.")
+        self.check_spare(source, move.armies, FORTIFYING)
+
+    def check_spare(self, source: str, armies: int, rule: str) -> None:
+        """Refuse a move unless that many armies can leave a territory."""
+        spare = self.position.armies[source] - 1
+        require(spare, rule, f"{source} has only one army, which must stay.")
+        require(1 <= armies <= spare, rule, f"One army must stay: move 1 to {spare}, not {armies}.")
+
+    def fortify(self, seat: int, move: Fortify) -> None:
+        self.march(move.source, move.target, move.armies)
+        text = "{who:name} moves {armies:army/armies} from {source} to {target}."
+        self.note(FORTIFYING, text, kind="fortify", who=seat, **vars(move))

@@ -1,0 +1,283 @@
+"""The course of a game of conquest: set-up, turns and victory. Classic Risk and Devastation build on it."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+from typing import Any
+
+from riskkit.arguments import match_name
+from riskkit.engine import Action, Choice, Form, IllegalMove, Move, Setup, Steps
+from riskkit.variants.classic.battles import ATTACKING, Battles, OptionsT, P
+from riskkit.variants.classic.missions import Mission, continents_held, fallback, mission_deck
+from riskkit.variants.classic.moves import Attack, Fortify
+from riskkit.variants.classic.position import HIDDEN
+from riskkit.variants.common import SET_UP, EndTurn, Place
+
+INCOME, ELIMINATION, MISSIONS, VICTORY = "reinforcements", "elimination", "missions", "victory"
+END_TURN = EndTurn()
+
+
+@dataclass(slots=True)
+class Progress:
+    """How far a player has come in their turn."""
+
+    seat: int
+    left: int = 0  # new armies still to place
+    conquered: bool = False
+    had_card_bonus: bool = False
+    nukes_allowed: int = 0
+    offered: list[str] = field(default_factory=list)  # the territories that they have tried to concede
+
+
+def empty_board(setup: Setup) -> dict[str, Any]:
+    """The fields that every blank position of conquest has."""
+    territories, players = setup.board.territories, len(setup.players)
+    if len(territories) < players:
+        raise ValueError(f"{players} players need a territory each, and this board has {len(territories)}.")
+    return {
+        "order": list(range(players)),
+        "owner": dict.fromkeys(territories),
+        "armies": dict.fromkeys(territories, 0),
+        "missions": [""] * players,
+    }
+
+
+class Conquest(Battles[P, OptionsT]):
+    """Place, attack, fortify, until one player is left or a mission is complete."""
+
+    @abstractmethod
+    def share_out(self, order: list[int]) -> Steps[dict[int, int]]:
+        """Give every territory an owner. Returns each player's starting armies, in the order of play."""
+
+    @property
+    @abstractmethod
+    def any_elimination_counts(self) -> bool:
+        """Whether a mission to destroy a player is complete whoever does it."""
+
+    def placing_extras(self, turn: Progress) -> Sequence[Choice]:
+        """What a player may do while placing the turn's armies."""
+        return ()
+
+    def attacking_extras(self, turn: Progress) -> Sequence[Choice]:
+        """What a player may do between attacks."""
+        return ()
+
+    def perform(self, turn: Progress, move: Move) -> Steps[None]:
+        """Carry out one of the extras."""
+        raise NotImplementedError
+
+    def set_up(self) -> Steps[None]:
+        first = yield from self.roll_for_first()
+        order = [*self.seats[first:], *self.seats[:first]]
+        self.position.order = list(order)
+        if self.options.missions:
+            yield from self.deal_missions(order)
+        starting = yield from self.share_out(order)
+        left = {seat: armies - len(self.position.held_by(seat)) for seat, armies in starting.items()}
+        while waiting := [seat for seat in order if left[seat] > 0]:
+            for seat in waiting:
+                batch = min(left[seat], self.options.setup_batch or left[seat])
+                left[seat] -= batch
+                yield from self.place(Progress(seat, batch), SET_UP)
+
+    def roll_for_first(self) -> Steps[int]:
+        rivals = list(self.seats)
+        while len(rivals) > 1:
+            text = "Roll a die each for {rivals:names}. The highest plays first."
+            faces = yield from self.roll((6,) * len(rivals), SET_UP, text, rivals=rivals)
+            self.note(SET_UP, "{rivals:names} roll {dice:list}.", rivals=rivals, dice=faces)
+            rivals = [seat for seat, face in zip(rivals, faces, strict=True) if face == max(faces)]
+        self.note(SET_UP, "{who:name} plays first.", who=rivals[0])
+        return rivals[0]
+
+    def take(self, seat: int, territory: str) -> None:
+        """Mark a territory with a player's first army."""
+        self.position.owner[territory], self.position.armies[territory] = seat, 1
+
+    def income(self, seat: int) -> int:
+        """The armies that a player's territories and continents earn."""
+        options, continents = self.options, self.board.continents
+        held = list(self.position.owner.values()).count(seat)
+        bonus = sum(continents[name].bonus for name in continents_held(seat, self.position, self.board))
+        return max(max(options.least_income, held // options.territories_per_army) + bonus, 0)
+
+    def turn(self) -> Steps[None]:
+        seat = self.position.player
+        assert seat is not None
+        self.check_victory()
+        turn = Progress(seat, self.income(seat))
+        self.note(
+            INCOME, "{who:name} receives {armies:army/armies}.", kind="income", who=seat, armies=turn.left
+        )
+        yield from self.reinforce(turn)
+        choices = (
+            Action(Attack, partial(self.attacks, seat), partial(self.check_attack, seat)),
+            Action(Fortify, partial(self.fortifications, seat), partial(self.check_fortify, seat)),
+            *self.attacking_extras(turn),
+            END_TURN,
+        )
+        while self.in_play(seat):
+            text = "{who:name}, attack, or fortify to end your turn."
+            move = yield from self.ask("attack", seat, ATTACKING, text, *choices, who=seat)
+            if type(move) is Attack:
+                defender = self.position.owner[move.target]
+                if (yield from self.attack(seat, move)):
+                    turn.conquered = True
+                    yield from self.after_loss(turn, defender, seat)
+            elif type(move) is Fortify:
+                self.fortify(seat, move)
+                self.check_victory()
+                break
+            elif type(move) is EndTurn:
+                break
+            else:
+                yield from self.perform(turn, move)
+        yield from self.end_turn(turn)
+
+    def reinforce(self, turn: Progress) -> Steps[None]:
+        yield from self.place(turn, INCOME, self.placing_extras(turn))
+
+    @abstractmethod
+    def end_turn(self, turn: Progress) -> Steps[None]:
+        """What follows a player's last move."""
+
+    def place(self, turn: Progress, rule: str, extras: Sequence[Choice] = ()) -> Steps[None]:
+        """Let a player place all the armies that they have left."""
+        seat = turn.seat
+
+        def options() -> Iterator[Form[Place]]:
+            for name in self.position.held_by(seat):
+                yield Form(Place(name), armies=range(1, turn.left + 1))
+
+        def check(move: Place) -> None:
+            self.check_held(seat, move.territory, rule)
+            if not 1 <= move.armies <= turn.left:
+                raise IllegalMove(rule, f"Place from 1 to {turn.left} armies, not {move.armies}.")
+
+        placing = Action(Place, options, check)
+        while turn.left:
+            text = self.placing_text(turn) if extras else "{who:name}, place {left:army/armies}."
+            nukes = min(turn.nukes_allowed, turn.left)
+            move = yield from self.ask(
+                "place", seat, rule, text, placing, *extras, who=seat, left=turn.left, nukes=nukes
+            )
+            if type(move) is not Place:
+                yield from self.perform(turn, move)
+                continue
+            turn.left -= move.armies
+            self.position.armies[move.territory] += move.armies
+            text = "{who:name} places {armies:army/armies} in {territory}."
+            self.note(rule, text, kind="place", who=seat, armies=move.armies, territory=move.territory)
+            if self.options.missions and self.position.round:
+                self.check_victory()
+
+    @abstractmethod
+    def placing_text(self, turn: Progress) -> str:
+        """The question to a player who has `placing_extras`, as a template over who, left and nukes."""
+
+    def after_loss(self, turn: Progress, loser: int | None, by: int) -> Steps[None]:
+        """See what follows when a territory has changed hands."""
+        if loser is not None and not self.in_play(loser):
+            yield from self.eliminate(turn, loser, by)
+        elif self.options.missions:
+            self.check_victory()
+
+    def eliminate(self, turn: Progress, loser: int, by: int) -> Steps[None]:
+        self.note(ELIMINATION, "{who:name} is eliminated.", kind="elimination", who=loser, by=by)
+        for seat in self.survivors():
+            mission = self.mission(seat)
+            if mission and mission.victim == loser and seat != by and not self.any_elimination_counts:
+                self.assign(seat, fallback(self.board))
+        self.check_victory()
+        yield from ()
+
+    def survivors(self) -> list[int]:
+        """The players still in the game. During the set-up that is everybody."""
+        owners = set(self.position.owner.values())
+        return [seat for seat in self.seats if seat in owners or not self.position.round]
+
+    def accomplished(self) -> list[int]:
+        """The survivors whose missions are complete, starting with the player whose turn it is."""
+        position = self.position
+        if not (self.options.missions and position.round):
+            return []
+        return sorted(
+            (
+                seat
+                for seat in self.survivors()
+                if (mission := self.mission(seat)) and mission.is_done(seat, position, self.board)
+            ),
+            key=lambda seat: self.turn_order().index(seat),
+        )
+
+    def turn_order(self) -> list[int]:
+        """Every seat in the order of play, from the player whose turn it is."""
+        order = self.position.order
+        now = order.index(self.position.player)
+        return [seat for seat in order[now:] + order[:now] if seat is not None]
+
+    @abstractmethod
+    def check_victory(self) -> None:
+        """End the game if it is won."""
+
+    def mission(self, seat: int) -> Mission | None:
+        """A player's mission, if they have one and it is not concealed."""
+        key = self.position.missions[seat]
+        return mission_deck(self.board, len(self.seats)).get(key) if key else None
+
+    def mission_text(self, seat: int) -> str:
+        mission = self.mission(seat)
+        return mission.describe(self.names) if mission else ""
+
+    def undealt_missions(self) -> list[str]:
+        return [key for key in mission_deck(self.board, len(self.seats)) if key not in self.position.missions]
+
+    def deal_missions(self, order: list[int]) -> Steps[None]:
+        for seat in order:
+            key = yield from self.draw_secretly(self.undealt_missions, MISSIONS, "Deal a mission.")
+            self.position.missions[seat] = key
+        for seat in order:
+            mission = self.mission(seat)
+            assert mission
+            self.assign(seat, fallback(self.board) if mission.victim == seat else mission)
+
+    def assign(self, seat: int, mission: Mission) -> None:
+        self.position.missions[seat] = mission.key
+        text = "{who:name}'s secret mission is to {mission}."
+        self.note(MISSIONS, text, kind="mission", only=(seat,), who=seat, mission=self.mission_text(seat))
+
+    def conceal(self, player: int | None) -> None:
+        missions = self.position.missions
+        missions[:] = [HIDDEN if key and seat != player else key for seat, key in enumerate(missions)]
+
+    def redraw(self, player: int | None, rng: Random) -> None:
+        position, deck = self.position, mission_deck(self.board, len(self.seats))
+        for seat in self.seats:
+            if position.missions[seat] == HIDDEN:
+                possible = [  # a complete mission would have ended the game
+                    key
+                    for key in self.undealt_missions()
+                    if deck[key].victim != seat
+                    and not (position.round and deck[key].is_done(seat, position, self.board))
+                ]
+                position.missions[seat] = rng.choice(possible or [fallback(self.board).key])
+
+    def validate(self) -> None:
+        position = self.position
+        for name, owner in position.owner.items():
+            if (owner is None) != (not position.armies[name]):
+                lack = "armies but no owner" if owner is None else "an owner but no armies"
+                raise ValueError(f"{name} has {lack}: give it both in position.owner and position.armies.")
+        if sorted(map(str, position.order)) != list(map(str, self.seats)):
+            raise ValueError(f"position.order must list each seat once, like {list(self.seats)}.")
+        if position.player is None or not self.in_play(position.player):
+            raise ValueError(f"position.player is {position.player}, who holds no territory.")
+        for seat, key in enumerate(position.missions):
+            if key and not self.options.missions:
+                raise ValueError("position.missions names a mission, which needs the option missions=True.")
+            if key:
+                position.missions[seat] = match_name(
+                    "mission", key, mission_deck(self.board, len(self.seats))
+                )

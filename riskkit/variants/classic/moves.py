@@ -1,0 +1,55 @@
+"""The moves of classic Risk, beyond claiming and placing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from riskkit.engine import Move
+
+
+@dataclass(frozen=True)
+class Attack(Move):
+    """Attack across a border, until one side is spent or for one roll. `dice=None` rolls the most."""
+
+    source: str
+    target: str
+    to_the_end: bool = True
+    dice: int | None = None
+
+    def describe(self, names: Sequence[str]) -> str:
+        dice = "" if self.dice is None else " with 1 die" if self.dice == 1 else f" with {self.dice} dice"
+        return f"Attack {self.target} from {self.source}{dice}{'' if self.to_the_end else ', for one roll'}"
+
+
+@dataclass(frozen=True)
+class Defend(Move):
+    """Choose the most dice to defend with, for the whole of the attack that was declared."""
+
+    dice: int
+    says = "Defend with {dice:die/dice}"
+
+
+@dataclass(frozen=True)
+class MoveIn(Move):
+    """Say how many armies in all occupy the territory just taken."""
+
+    armies: int
+    says = "Move in with {armies:army/armies}"
+
+
+@dataclass(frozen=True)
+class Fortify(Move):
+    """Move armies between two of your territories, which ends the turn."""
+
+    source: str
+    target: str
+    armies: int = 1
+    says = "Move {armies:army/armies} from {source} to {target} and end the turn"
+
+
+@dataclass(frozen=True)
+class Trade(Move):
+    """Hand in three cards for armies. The card bonus goes to the first of them that you occupy."""
+
+    cards: tuple[str, ...]
+    label = "Trade cards"
+    says = "Trade in {cards:list}"

@@ -1,0 +1,49 @@
+"""The "rush" bot: the simplest player that ever wins."""
+
+from random import Random
+from typing import Any
+
+from riskkit.engine import Move, View
+from riskkit.engine.prompts import Decision
+from riskkit.variants.classic.conquest import END_TURN, Conquest
+from riskkit.variants.classic.moves import Attack, Defend, MoveIn, Trade
+from riskkit.variants.common import Place, Refuse
+
+
+def rush(view: View, rng: Random) -> Move:
+    """Place on a random border, attack whenever ahead, fight to the end, move everything in, never fortify.
+
+    It trades cards as soon as it can, and refuses every offer.
+    """
+    prompt, seat = view.prompt, view.player
+    assert isinstance(prompt, Decision) and seat is not None
+    if prompt.kind == "move_in":
+        return MoveIn(prompt.details["most"])
+    if prompt.kind == "defend":
+        return Defend(prompt.details["most"])
+    rules: Conquest[Any, Any] = view.rules  # type: ignore[assignment]
+    if prompt.kind == "attack":
+        return _first_attack(rules, seat)
+    if prompt.kind in ("place", "trade"):
+        if (prompt.kind == "trade" or len(prompt.choices) > 1) and (trades := prompt.moves(Trade)):
+            return trades[0]
+        held = rules.position.held_by(seat)
+        border = [name for name in held if rules.targets(seat, name)]
+        return Place(rng.choice(border or held), prompt.details["left"])
+    if Refuse in prompt.kinds():
+        return Refuse()
+    return rng.choice(prompt.moves(prompt.kinds()[0]))
+
+
+def _first_attack(rules: Conquest[Any, Any], seat: int) -> Move:
+    owner, armies, neighbors = rules.position.owner, rules.position.armies, rules.board.neighbors
+    for source, strength in armies.items():
+        if strength > 1 and owner[source] == seat:
+            for target in neighbors[source]:
+                if (
+                    owner[target] != seat
+                    and armies[target] < strength
+                    and not rules.barrier(seat, source, target)
+                ):
+                    return Attack(source, target)
+    return END_TURN
