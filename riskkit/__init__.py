@@ -6,7 +6,7 @@ Fraction(1445, 3888)
 """
 
 from riskkit import variants as variants
-from riskkit.board import Board, load_map
+from riskkit.board import Board, MapError, load_map, read_map, shipped_maps
 from riskkit.engine import Game, IllegalMove, games, load_game, new_game
 from riskkit.odds import Combat, Distribution, Reroll, Save, Wait, battle, combat, combats, roll
 
@@ -16,6 +16,7 @@ __all__ = [
     "Distribution",
     "Game",
     "IllegalMove",
+    "MapError",
     "Reroll",
     "Save",
     "Wait",
@@ -26,5 +27,7 @@ __all__ = [
     "load_game",
     "load_map",
     "new_game",
+    "read_map",
     "roll",
+    "shipped_maps",
 ]

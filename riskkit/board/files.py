@@ -2,31 +2,89 @@
 
 import json
 import os
+from collections import Counter
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import Any
 
 from riskkit.arguments import folded, match_name
+from riskkit.board.foreign import read_foreign
 from riskkit.board.model import Board
-from riskkit.board.schema import parse
+from riskkit.board.schema import MAX_BYTES, MAX_DEPTH, MAX_NAME, MapError, parse
 from riskkit.resources import shipped
+from riskkit.storage import text_of
 
 
 def shipped_maps() -> list[str]:
-    """The names that `load_map` knows without a path."""
-    return sorted(path.stem for path in shipped("maps").glob("*.json"))
+    """The names that `load_map` knows without a path, the classic board first.
+
+    >>> shipped_maps()[:2]
+    ['classic', '2210']
+    """
+    names = (path.stem for path in shipped("maps").glob("*.json"))
+    return sorted(names, key=lambda name: (name != "classic", name))
 
 
 def load_map(source: str | os.PathLike[str] | Board = "classic") -> Board:
-    """A shipped board by name, or the board in a file.
+    """A shipped board by name, or the board in a riskkit, Conquest or Domination file.
 
     >>> load_map("classic")
     <Board 'Classic': 42 territories, 6 continents>
     """
     if isinstance(source, Board):
         return source
-    if (isinstance(source, str) and folded(source) in shipped_maps()) or not Path(source).is_file():
-        return _load_shipped(match_name("map", source, shipped_maps()))
-    return Board.from_dict(json.loads(Path(source).read_bytes()))
+    if isinstance(source, str) and folded(source) in shipped_maps():
+        return _load_shipped(folded(source))
+    if not isinstance(source, str | os.PathLike):
+        raise MapError(f"A map is a path or one of {', '.join(shipped_maps())}; got {source!r:.60}.")
+    path = os.path.expanduser(source)
+    if not os.path.exists(path) and not (Path(path).suffix or Path(path).parent.parts):
+        return _load_shipped(match_name("map", path, shipped_maps()))
+    try:
+        with open(path, "rb") as file:
+            return read_map(file.read(MAX_BYTES + 1), Path(path).name)
+    except OSError as error:
+        raise MapError(f"Cannot read the map {path}: {error.strerror}.") from None
+
+
+def read_map(data: bytes | bytearray | memoryview, filename: str = "Untitled") -> Board:
+    """The board in the bytes of a map file, such as an upload. Its content tells its format.
+
+    >>> read_map(b"[Continents]\\nIsle=2\\n[Territories]\\nA,0,0,Isle,B\\nB,9,0,Isle,A", "Tiny.map")
+    <Board 'Tiny': 2 territories, 1 continent>
+    """
+    if not isinstance(data, bytes | bytearray | memoryview):
+        raise MapError(f"read_map takes bytes, not {type(data).__name__}. For a path, use load_map.")
+    try:
+        if len(data) > MAX_BYTES:
+            raise MapError(f"A map file may have at most {MAX_BYTES:,} bytes.")
+        text = text_of(bytes(data)).strip("\ufeff\x1a")
+        if not text.strip():
+            raise MapError("It is empty, or is not text.")
+        content = _read_json(text) if text.lstrip().startswith("{") else read_foreign(text)
+        return Board.from_dict({"name": PurePath(filename).stem.strip()[:MAX_NAME] or "Untitled"} | content)
+    except MapError as error:
+        raise MapError(f"Cannot read the map {filename}. {error}") from None
+
+
+def _read_json(text: str) -> dict[str, Any]:
+    try:
+        content: dict[str, Any] = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        cause = "the file ends too soon" if error.pos >= len(text.rstrip()) else error.msg.removesuffix(" at")
+        raise MapError(f"Line {error.lineno}, column {error.colno} is not JSON: {cause}.") from None
+    except RecursionError:
+        raise MapError(f"A map may nest at most {MAX_DEPTH} levels deep.") from None
+    except ValueError as error:  # a repeated key, or a number of thousands of digits
+        raise MapError(str(error)) from None
+    return content
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(content := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise MapError(f"The key {key!r:.100} is given twice in one object.")
+    return content
 
 
 @cache

@@ -6,7 +6,6 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn, get_args
 
@@ -15,12 +14,14 @@ import msgspec
 from riskkit.arguments import match_name
 from riskkit.board.names import settle, tidy
 from riskkit.board.schema import FORMAT, Card, MapSpec, Terrain, parse
+from riskkit.storage import write_atomically
 
 if TYPE_CHECKING:
     import networkx as nx
     import plotly.graph_objects as go
 
     from riskkit.board.drawing import Drawing
+    from riskkit.board.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,23 @@ class Board:
         """
         return cls(parse(data))
 
+    @classmethod
+    def from_graph(
+        cls, graph: nx.Graph[Any], name: str | None = None, bonuses: Mapping[Any, int] | None = None
+    ) -> Board:
+        """The board whose territories are a networkx graph's nodes. A lone arc is a one-way border.
+
+        Nodes may have a `continent`, `terrain`, `card` and `pos`. A continent that is not in `bonuses`
+        pays half its number of territories, rounded down.
+
+        >>> import networkx as nx
+        >>> Board.from_graph(nx.cycle_graph(["A", "B", "C", "D"]), "Ring").neighbors["A"]
+        ('B', 'D')
+        """
+        from riskkit.board.graphs import read_graph
+
+        return cls.from_dict(read_graph(graph, name, bonuses))
+
     def to_dict(self) -> dict[str, Any]:
         """The whole board, shapes included, as JSON-ready data for `from_dict`."""
         return {"format": FORMAT, **msgspec.json.decode(self._content)}
@@ -90,21 +108,27 @@ class Board:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the board in riskkit's own format, laid out for a person to edit.
 
-        >>> from riskkit.board import load_map
-        >>> load_map("teaching").save("mine.json")  # doctest: +SKIP
+        >>> import tempfile, riskkit as rk
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     rk.load_map("teaching").save(f"{folder}/mine.json")
+        ...     rk.load_map(f"{folder}/mine.json") == rk.load_map("teaching")
+        True
         """
         from riskkit.board.files import to_text
 
-        Path(path).write_text(to_text(self.to_dict()) + "\n", encoding="utf-8")
+        write_atomically(path, f"{to_text(self.to_dict())}\n".encode())
 
     @cached_property
     def graph(self) -> nx.DiGraph[str]:
         """A frozen networkx graph with an arc for each way that a border can be crossed."""
         import networkx as nx
 
-        graph: nx.DiGraph[str] = nx.DiGraph(name=self.name)
+        bonuses = {zone: continent.bonus for zone, continent in self.continents.items()}
+        graph: nx.DiGraph[str] = nx.DiGraph(name=self.name, bonuses=bonuses)
         for name in self.territories:
-            graph.add_node(name, continent=self.continent_of.get(name), terrain=self.terrain[name])
+            graph.add_node(
+                name, continent=self.continent_of.get(name), terrain=self.terrain[name], card=self.cards[name]
+            )
         graph.add_edges_from((name, other) for name, others in self.neighbors.items() for other in others)
         nx.freeze(graph)
         return graph
@@ -116,12 +140,23 @@ class Board:
 
         return Drawing(self, self._spec)
 
+    @cached_property
+    def survey(self) -> Survey:
+        """The board's chokepoints, cuts and bonus per border.
+
+        >>> from riskkit.board import load_map
+        >>> load_map("classic").survey.continents["North America"].bonus_per_border
+        Fraction(5, 3)
+        """
+        from riskkit.board.survey import Survey
+
+        return Survey(self)
+
     def plot(self, width: int | None = None) -> go.Figure:
         """The board as a Plotly figure, `width` pixels wide."""
-        from riskkit.ui.atlas import board_figure, fitting_width
+        from riskkit.ui.atlas import board_figure, natural_width
 
-        natural = round(self.drawing.width) if self.drawing.invented else fitting_width(self, 900, 700)
-        return board_figure(self, natural if width is None else width)
+        return board_figure(self, natural_width(self) if width is None else width)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self.plot()._repr_mimebundle_(**options)
@@ -160,9 +195,8 @@ class Board:
         return self
 
     def __repr__(self) -> str:
-        return (
-            f"<Board {self.name!r}: {len(self.territories)} territories, {len(self.continents)} continents>"
-        )
+        zones = f"{len(self.continents)} continent{'s' * (len(self.continents) != 1)}"
+        return f"<Board {self.name!r}: {len(self.territories)} territories, {zones}>"
 
 
 def _deal_cards(spec: MapSpec) -> dict[str, Card]:

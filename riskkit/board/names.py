@@ -49,6 +49,9 @@ class Names:
         self._spelling[folded(name)] = name
         return name
 
+    def __contains__(self, name: str) -> bool:
+        return folded(tidy(name)) in self._spelling
+
     def find(self, name: str, place: str) -> str:
         """The defined name that `name` refers to."""
         try:

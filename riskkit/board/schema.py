@@ -127,6 +127,8 @@ def parse(data: object) -> MapSpec:
     """Plain data as a well-typed map. Whether its names agree with each other is checked elsewhere."""
     if not isinstance(data, dict):
         raise MapError(f"A map is an object with a 'territories' key; got {type(data).__name__}.")
+    if data.get("format") == "riskkit game":
+        raise MapError("This is a saved game, not a map. Open it with load_game.")
     _check_plain(data)
     data = dict(data)
     if (version := data.pop("format", FORMAT)) != FORMAT:

@@ -35,6 +35,11 @@ def fitting_width(board: Board, width: int = 900, height: int = 540) -> int:
     return max(100, min(width, int(height * board.drawing.width / board.drawing.height)))
 
 
+def natural_width(board: Board) -> int:
+    """The width at which a figure on its own is best read; a board of many tiles needs more."""
+    return round(board.drawing.width) if board.drawing.invented else fitting_width(board, 900, 700)
+
+
 def board_figure(
     board: Board, width: int = 900, *, fills: Mapping[str, str] | None = None, names: bool = True
 ) -> go.Figure:
@@ -178,6 +183,7 @@ def _continent_names(board: Board, zoom: float) -> Iterator[dict[str, Any]]:
     size = 11 * zoom if drawing.invented else drawing.lettering * zoom
     for zone, (x, y) in drawing.continent_labels.items():
         yield {
+            "name": zone,
             "x": x,
             "y": y,
             "text": f"<b>{escape(zone)}  {board.continents[zone].bonus:+}</b>",

@@ -1,0 +1,92 @@
+"""The picture of a board's survey."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+
+from riskkit.board.survey import Survey
+from riskkit.ui import atlas_colors as colors
+from riskkit.ui.atlas import board_figure, natural_width, scale
+from riskkit.ui.atlas_text import escape
+
+HEAT = "#e4572e"
+KEY_HEIGHT = 46
+
+
+def survey_figure(survey: Survey, width: int | None = None) -> go.Figure:
+    board, shares = survey.board, survey.chokepoints
+    drawing, look = board.drawing, colors.theme(board)
+    width = natural_width(board) if width is None else width
+    busiest = max(shares.values()) or 1
+    fills = {name: colors.mix(look.paper, HEAT, 0.85 * share / busiest) for name, share in shares.items()}
+    figure = board_figure(board, width, fills=fills)
+    size = min(28.0, 3.0 * drawing.lettering * scale(board, width))
+
+    def mark(title: str, points: list[tuple[float, float]], **marker: Any) -> None:
+        if points:
+            x, y = zip(*points, strict=True)
+            figure.add_scatter(
+                x=x, y=y, mode="markers", name=title, marker=marker, hoverinfo="skip", showlegend=True
+            )
+
+    figure.update_traces(showlegend=False)
+    guards = [drawing.anchors[name] for held in survey.continents.values() for name in held.guards]
+    cuts = [drawing.anchors[name] for name in survey.cut_territories]
+    bridges = [drawing.crossing(*ends)[0] for ends in survey.cut_borders]
+    edge = {"color": look.ink, "width": 1.5}
+    mark(
+        "Cuts the board",
+        cuts,
+        symbol="diamond",
+        size=size * 1.15,
+        color="#ffd23f" if drawing.theme == "light" else "#8a6a00",
+        line=edge,
+    )
+    mark("Guards a continent", guards, size=size, color=look.paper, line=edge)
+    mark(
+        "Border that cuts the board", bridges, symbol="x", size=12, color="#ffd23f", line=edge | {"width": 1}
+    )
+    figure.add_scatter(
+        x=[drawing.anchors[name][0] for name in shares],
+        y=[drawing.anchors[name][1] for name in shares],
+        mode="text",
+        text=[f"{share:.0%}" for share in shares.values()],
+        textfont={"size": max(7, size * 0.36), "weight": "bold"},
+        hovertext=[escape(f"{name}: on {share:.1%} of shortest paths") for name, share in shares.items()],
+        hoverinfo="text",
+        showlegend=False,
+    )
+    for note in figure.layout.annotations:
+        held = survey.continents[note.name]
+        if (each := held.bonus_per_border) is not None:
+            note.text = (
+                f"<b>{escape(note.name)}</b><br>{held.bonus:+} ÷ {len(held.guards)} = {float(each):.2f}"
+            )
+    key = "Percent: shortest paths through a territory. Continents: bonus ÷ territories to guard."
+    figure.update_layout(
+        height=figure.layout.height + KEY_HEIGHT,
+        margin_b=KEY_HEIGHT,
+        paper_bgcolor=look.paper,
+        showlegend=True,
+        legend={
+            "orientation": "h",
+            "x": 0.5,
+            "xanchor": "center",
+            "y": 0,
+            "yanchor": "top",
+            "itemsizing": "constant",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+    )
+    figure.add_annotation(
+        text=key,
+        x=0.5,
+        y=0,
+        xref="paper",
+        yref="paper",
+        yshift=-KEY_HEIGHT + 2,
+        yanchor="bottom",
+        showarrow=False,
+    )
+    return figure
