@@ -25,7 +25,10 @@ def part_chance(dice: Round) -> Probability:
 def attempt_cure(rules: Rules[Any, Any], dice: Round, clash: Clash, secret: bool = False) -> Steps[bool]:
     """Roll one attempt and log it. With `secret`, only the attacker sees the roll for doubles."""
     throw = yield from throw_dice(rules, dice, clash)
-    text = "{target}: {attacker_name} seeks the cure with {attack:dice} against {defense:dice}: {n:success/successes}."
+    text = (
+        "{target}: {attacker_name} seeks the cure with {attack:dice} against {defense:dice}: "
+        "{n:success/successes}."
+    )
     note_throw(rules, throw, clash, text, kind="cure", n=throw.successes[0])
     if throw.successes[0] < SUCCESSES_NEEDED:
         return False

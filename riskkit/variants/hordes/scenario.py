@@ -47,7 +47,7 @@ def scenario_variant(rolled: Variant, scenario: HordeScenario, shipped: Sequence
 
 
 def joint_presets(scenarios: Sequence[HordeScenario]) -> dict[str, dict[str, Any]]:
-    """The presets of a game that rolls its scenario: those in which each scenario sets only its own options."""
+    """The presets of a game that rolls its scenario: those where each sets only its own options."""
     names = dict.fromkeys(name for each in scenarios for name in each.presets)
     return {
         name: {option: value for each in scenarios for option, value in each.presets.get(name, {}).items()}

@@ -1,0 +1,31 @@
+"""Apocalyte, by Mark J. Hadley: two to five players together against one of six apocalypses."""
+
+from riskkit.engine import Variant, register
+from riskkit.odds import register_combat
+from riskkit.variants.apocalyte.options import ApocalyteOptions
+from riskkit.variants.apocalyte.rules import World
+from riskkit.variants.apocalyte.scenario import Scenario
+from riskkit.variants.apocalyte.scenarios import SCENARIOS
+from riskkit.variants.hordes.scenario import joint_presets, scenario_variant
+
+ROLLED = Variant(
+    name="apocalyte",
+    title="Apocalyte",
+    summary="All play together against a horde. Which one is rolled once the armies are placed.",
+    rules=World,
+    options=ApocalyteOptions,
+    players=range(2, 6),
+    cooperative=True,
+    presets=joint_presets(SCENARIOS),
+    listed=False,
+)
+
+
+def variant_of(scenario: Scenario) -> Variant:
+    """The game of a scenario, shipped or a user's."""
+    return scenario_variant(ROLLED, scenario, SCENARIOS)
+
+
+register(*map(variant_of, SCENARIOS), ROLLED)
+for _scenario in SCENARIOS:
+    register_combat(_scenario.name, _scenario.combat)

@@ -1,0 +1,236 @@
+"""Apocalyte's core: the set-up, a player's turn, and how the horde moves and fights."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import Any, Literal
+
+from riskkit.engine import Action, Clash, Count, Fact, IllegalMove, Move, Prompt, Scene, Setup, Steps
+from riskkit.odds import Combat
+from riskkit.variants.apocalyte.facts import facts
+from riskkit.variants.apocalyte.marching import Marching
+from riskkit.variants.apocalyte.moves import Attack, Done, SeekCure
+from riskkit.variants.apocalyte.options import STARTING_ARMIES, STARTING_SUPPLIES, ApocalyteOptions
+from riskkit.variants.apocalyte.quarantine import movers_on, quarantine
+from riskkit.variants.apocalyte.rulebook import COMBAT, REINFORCEMENT, RULEBOOK
+from riskkit.variants.apocalyte.scenario import Scenario
+from riskkit.variants.apocalyte.scenarios import SCENARIOS
+from riskkit.variants.apocalyte.scenarios.infection import CURE, seek_cure
+from riskkit.variants.common import SET_UP, place_armies, require
+from riskkit.variants.hordes.position import HordePosition
+from riskkit.variants.hordes.rules import HORDE_MOVEMENT, WINNING, HordeRules, blank_fields
+
+
+class ApocalytePosition(HordePosition):
+    cure_parts: Count = 0
+
+
+@lru_cache(maxsize=256)
+def _shared(combat: Combat) -> Combat:
+    """A user's scenario makes its Combat anew for each fight; equal ones share their worked-out odds."""
+    return combat
+
+
+class World(HordeRules[ApocalytePosition, ApocalyteOptions, Scenario]):
+    """The rules of Apocalyte, bound to a position. A scenario's hooks get it as `world`."""
+
+    rulebook = RULEBOOK
+
+    @classmethod
+    def blank(cls, setup: Setup) -> ApocalytePosition:
+        territories, players = setup.board.territories, len(setup.players)
+        if len(territories) < players:
+            raise ValueError(f"The board has {len(territories)} territories, too few for {players} players.")
+        return ApocalytePosition(**blank_fields(territories, players))
+
+    def scenarios(self) -> Sequence[Scenario]:
+        return SCENARIOS
+
+    @property
+    def first_turn(self) -> bool:
+        return self.position.round == 1
+
+    def set_up(self) -> Steps[None]:
+        position, options = self.position, self.options
+        order = yield from self.share_out_board()
+        armies = self.by_players(options.starting_armies, STARTING_ARMIES)
+        supplies = self.by_players(options.starting_supplies, STARTING_SUPPLIES)
+        for seat in order:
+            add, own, where = (
+                partial(self.add_armies, seat),
+                self.territories_of(seat),
+                "a territory of yours",
+            )
+            yield from place_armies(self, seat, armies, own, add, SET_UP, where, options.placement_limit)
+        for seat in order:
+            if drawn := (yield from self.draw_territories(supplies, self.territories_of(seat), SET_UP)):
+                for territory in drawn:
+                    position.supplies[territory] += 1
+                self.note(SET_UP, "{who:name} has supplies in {places:list}.", who=seat, places=sorted(drawn))
+        yield from self.reveal_scenario(order[0])
+        yield from self.scenario.start(self) or ()
+        self.check_end()
+
+    def turn(self) -> Steps[None]:
+        if (seat := self.position.player) is None:
+            yield from self.scenario.horde_turn(self) or ()
+        else:
+            safe = [name for name in self.territories_of(seat) if not self.position.horde[name]]
+            add, where = partial(self.add_armies, seat), "a territory of yours that is free of the horde"
+            yield from place_armies(self, seat, self.options.reinforcements, safe, add, REINFORCEMENT, where)
+            yield from Marching(self, seat, self.options.moves).play()
+            yield from self.player_attacks(seat)
+            yield from self.scenario.end_turn(self, seat) or ()
+        self.check_end()
+
+    def check_end(self) -> None:
+        self.check_overrun()
+        if self.scenario.is_won(self):
+            self.finish("won", self.seats, WINNING, self.scenario.victory, horde=self.name_of(None))
+
+    # The players.
+
+    def territories_of(self, seat: int) -> list[str]:
+        """Where no player has more armies than this one."""
+        return [name for name, armies in self.position.armies.items() if 0 < armies[seat] == max(armies)]
+
+    def add_armies(self, seat: int, territory: str, count: int) -> None:
+        self.position.armies[territory][seat] += count
+
+    def combat(self, territory: str, seat: int, horde: Literal["attacker", "defender"]) -> Combat:
+        """The dice for a player's fight with the horde there, as things stand."""
+        settings = self.scenario.settings(self, territory, seat)
+        combat = self.scenario.combat(horde=horde, **settings)  # type: ignore[arg-type]
+        if not isinstance(combat, Combat):
+            raise ValueError(f"The combat of {self.scenario.name!r} must be a Combat; got {combat!r}.")
+        return combat if self.scenario in SCENARIOS else _shared(combat)
+
+    def engagements(self, seat: int, fought: dict[str, int]) -> list[Attack | SeekCure]:
+        """The rounds that a player could fight next."""
+        return [
+            kind(name)
+            for name in self.position.contested()
+            if self.position.armies[name][seat]
+            and fought.get(name, 0) < self.options.combat_rounds
+            and (kind := self.scenario.engagement(self, name))
+        ]
+
+    def player_attacks(self, seat: int) -> Steps[None]:
+        """At least one round in each contested territory, and at most three."""
+        fought: dict[str, int] = {}
+
+        def owed() -> list[str]:
+            return [each.territory for each in self.engagements(seat, fought) if each.territory not in fought]
+
+        def check(move: Attack | SeekCure) -> None:
+            name, most = move.territory, self.options.combat_rounds
+            shared = self.position.armies[name][seat] and self.position.horde[name]
+            require(shared, COMBAT, f"You do not share {name} with {self.name_of(None)}.")
+            require(fought.get(name, 0) < most, COMBAT, f"You have had your {most} rounds in {name}.")
+            require(
+                move in self.engagements(seat, fought),
+                CURE,
+                f"Nothing can be done in {name} without a supply.",
+            )
+
+        def check_done(_: Done) -> None:
+            if places := owed():
+                raise IllegalMove(COMBAT, f"You still owe a round in {', '.join(places)}.")
+
+        done = Action(Done, lambda: [] if owed() else [Done()], check_done)
+        while open_now := self.engagements(seat, fought):
+            kind = type(open_now[0])
+            text = "{who:name}, " + ("attack {horde}" if kind is Attack else "seek the cure")
+            text += ". You owe a round in {owed:list}." if owed() else " again, or be done."
+            rounds = Action(kind, partial(self.engagements, seat, fought), check)
+            details: dict[str, Any] = {
+                "who": seat,
+                "horde": self.name_of(None),
+                "owed": owed(),
+                "fought": dict(fought),
+            }
+            move = yield from self.ask("attack", seat, COMBAT, text, rounds, done, **details)
+            if isinstance(move, Done):
+                return
+            fought[move.territory] = fought.get(move.territory, 0) + 1
+            if isinstance(move, SeekCure):
+                yield from seek_cure(self, Clash(seat, None, move.territory, CURE))
+            else:
+                yield from self.fight(seat, move.territory, attacking=True)
+
+    def fight(self, seat: int, territory: str, *, attacking: bool) -> Steps[None]:
+        armies, horde = self.position.armies[territory][seat], self.position.horde[territory]
+        combat = self.combat(territory, seat, "defender" if attacking else "attacker")
+        dice = combat.round(armies, horde) if attacking else combat.round(horde, armies)
+        return self.fight_horde(seat, territory, dice, self.scenario.combat_rule, attacking=attacking)
+
+    def take_armies(
+        self,
+        territory: str,
+        count: int,
+        rule: str | None = None,
+        *,
+        convert: bool = False,
+        first: int | None = None,
+    ) -> Steps[None]:
+        """Remove armies one by one from whoever has the most there. With `convert` they join the horde."""
+        position, rule = self.position, rule or self.scenario.key
+        count = min(count, position.troops(territory))
+        for _ in range(count):
+            tied = position.strongest(territory)
+            seat = (
+                first
+                if first is not None and first in tied
+                else (yield from self.draw_strongest(territory, rule))
+            )
+            position.armies[territory][seat] -= 1
+            position.horde[territory] += convert
+        if convert and count:
+            self.note_conversion(territory, count, None, rule)
+        self.check_overrun()
+
+    # The horde.
+
+    def horde_moves(self) -> Steps[None]:
+        """Draw three stacks of the horde, and move each toward the players."""
+        position = self.position
+        stacks = [name for name in position.fallen() if position.horde[name] >= 2]
+        for source in (yield from self.draw_territories(self.options.horde_moves, stacks, HORDE_MOVEMENT)):
+            if position.horde[source] >= 2 and (targets := self.toward_players(source, self.board.neighbors)):
+                target = yield from self.draw_target(source, targets)
+                movers = yield from self.roll_movers(source)
+                killed = yield from quarantine(self, source, target, movers)
+                if killed is not None and (arriving := movers - killed):
+                    self.move_horde(source, target, arriving)
+                    yield from self.scenario.horde_arrived(self, source, target, arriving) or ()
+
+    def roll_movers(self, source: str) -> Steps[int]:
+        stack = self.position.horde[source]
+        if stack == 2:
+            return 1
+        face = yield from self.die(HORDE_MOVEMENT, "{source}: roll for how many move.", source=source)
+        movers, text = movers_on(face, stack), "{source}: a {dice:dice} sends {movers} of the {stack}."
+        self.note(HORDE_MOVEMENT, text, source=source, dice=(face,), movers=movers, stack=stack)
+        return movers
+
+    def horde_attacks(self) -> Steps[None]:
+        """Three rounds in each contested territory, each against whoever then has the most armies."""
+        position = self.position
+        for territory in position.contested():
+            for _ in range(self.options.combat_rounds):
+                if position.horde[territory] and position.troops(territory):
+                    seat = yield from self.draw_strongest(territory, COMBAT)
+                    yield from self.fight(seat, territory, attacking=False)
+
+    # What the table shows.
+
+    def is_closed(self, territory: str) -> bool:
+        return bool(self.revealed and self.scenario.barrier(self, territory))
+
+    def scene(self) -> Scene:
+        scene = super().scene()
+        if self.revealed and self.position.round:
+            scene.status.extend(self.scenario.status(self))
+        return scene
+
+    def facts(self, prompt: Prompt, move: Move | None) -> list[Fact]:
+        return facts(self, prompt, move)

@@ -1,0 +1,111 @@
+"""Aliens: shielded invaders, who multiply until their mothership is destroyed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+
+from riskkit.engine import Clash, Fact, Move, Prompt, Steps
+from riskkit.engine.fight import note_throw, throw_dice
+from riskkit.odds import Combat, Probability, Round, Save
+from riskkit.variants.apocalyte.quarantine import WELL_SUPPLIED
+from riskkit.variants.apocalyte.scenario import CLASSIC, Role, Scenario, Supplies, sided
+from riskkit.variants.common import consents
+
+if TYPE_CHECKING:
+    from riskkit.variants.apocalyte.rules import World
+
+LANDING, GROWTH, COMBAT, MOTHERSHIP = "landing", "alien growth", "alien combat", "mothership"
+
+SaveOn = Annotated[int, Meta(ge=1, le=6, description="The roll that saves an alien without supplies there.")]
+
+
+@lru_cache(maxsize=256)
+def alien_combat(*, supplies: Supplies = 0, horde: Role = "defender", save: SaveOn = 3) -> Combat:
+    needed = save + min(supplies, WELL_SUPPLIED)
+    return Combat(**sided(horde, "save", Save(on=needed) if needed <= 6 else None, None))
+
+
+def mothership_dice() -> Round:
+    return CLASSIC.round(1, 2)
+
+
+def mothership_chance() -> Probability:
+    return mothership_dice().successes.chance(lambda both: both[0])
+
+
+class Aliens(Scenario):
+    name, horde = "apocalyte/aliens", "the aliens"
+    summary = "Aliens shrug off most hits and pour from their mothership. Destroy it, and every one of them."
+    marker = "🛸", "Mothership"
+    options = ("starting_aliens", "alien_growth", "aliens_per_supply", "alien_save")
+    rulebook = {
+        LANDING: "The mothership lands with fifteen aliens in a random territory, which loses all it held.",
+        GROWTH: "Each turn the mothership gains two aliens. Supplies in territories that hold only aliens "
+        "are consumed, and each brings it three more.",
+        COMBAT: "An alien that would be lost is saved on a roll of 3 or more: 4 with a supply there, 5 with "
+        "two.",
+        MOTHERSHIP: "It goes along when all but one of its aliens move. Once it has none, a player with "
+        "armies there may end their turn by rolling one die against two, which destroys it on a success.",
+    }
+    combat, combat_rule = staticmethod(alien_combat), COMBAT
+    victory = "The mothership and all the aliens are destroyed."
+
+    def start(self, world: World) -> Steps[None]:
+        position = world.position
+        position.markers = yield from world.draw_territories(1, rule=LANDING)
+        (site,) = position.markers
+        position.clear_armies(site)
+        position.supplies[site] = 0
+        world.note(LANDING, "The mothership lands in {territory}.", territory=site)
+        world.add_horde(site, world.options.starting_aliens, LANDING)
+
+    def grow(self, world: World) -> None:
+        position, arrivals = world.position, world.options.alien_growth
+        for territory in position.fallen():
+            if eaten := position.supplies[territory]:
+                position.supplies[territory] = 0
+                arrivals += eaten * world.options.aliens_per_supply
+                text = "{territory}: the aliens consume {eaten:supply/supplies}."
+                world.note(GROWTH, text, territory=territory, eaten=eaten)
+        for site in position.markers:
+            world.add_horde(site, arrivals, GROWTH)
+
+    def horde_arrived(self, world: World, source: str, target: str, count: int) -> None:
+        position = world.position
+        if source in position.markers and position.horde[source] == 1:
+            position.markers = list(
+                dict.fromkeys(target if site == source else site for site in position.markers)
+            )
+            world.note(MOTHERSHIP, "The mothership follows to {target}.", source=source, target=target)
+
+    def end_turn(self, world: World, seat: int) -> Steps[None]:
+        position = world.position
+        for site in list(position.markers):
+            if not position.armies[site][seat] or position.horde[site]:
+                continue
+            text = "{who:name}, the mothership in {territory} is unguarded. Strike it?"
+            if (yield from consents(world, "mothership", seat, MOTHERSHIP, text, who=seat, territory=site)):
+                clash = Clash(seat, None, site, MOTHERSHIP)
+                throw = yield from throw_dice(world, mothership_dice(), clash)
+                text = "{target}: {attacker_name} {attack:dice} against {defense:dice}. The mothership "
+                note_throw(
+                    world, throw, clash, text + ("is destroyed!" if throw.successes[0] else "survives.")
+                )
+                if throw.successes[0]:
+                    position.markers.remove(site)
+
+    def is_won(self, world: World) -> bool:
+        return not world.position.markers and super().is_won(world)
+
+    def settings(self, world: World, territory: str, seat: int) -> Mapping[str, object]:
+        return {"supplies": world.position.supplies[territory], "save": world.options.alien_save}
+
+    def status(self, world: World) -> list[Fact]:
+        return [Fact("Mothership", ", ".join(world.position.markers) or "destroyed")]
+
+    def facts(self, world: World, prompt: Prompt, move: Move | None) -> list[Fact]:
+        return [Fact("The mothership is destroyed", mothership_chance())] if move is None else []

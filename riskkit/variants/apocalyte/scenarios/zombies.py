@@ -1,0 +1,68 @@
+"""Zombies: every army that falls rises again."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from math import ceil
+from typing import TYPE_CHECKING
+
+from riskkit.engine import Steps
+from riskkit.odds import Combat, Reroll
+from riskkit.variants.apocalyte.quarantine import WELL_SUPPLIED
+from riskkit.variants.apocalyte.scenario import Role, Scenario, Supplies, sided
+
+if TYPE_CHECKING:
+    from riskkit.variants.apocalyte.rules import World
+
+OUTBREAK, GROWTH, COMBAT = "first wave", "zombie growth", "zombie combat"
+
+
+@lru_cache(maxsize=256)
+def zombie_combat(*, supplies: Supplies = 0, horde: Role = "defender") -> Combat:
+    desperate = Reroll(forced=True, conceded=(1, 2)) if not supplies else None
+    prepared = Reroll("any") if supplies >= WELL_SUPPLIED else None
+    return Combat(converts=horde, **sided(horde, "reroll", desperate, prepared))
+
+
+class Zombies(Scenario):
+    name, horde = "apocalyte/zombies", "the zombies"
+    summary = (
+        "Every army that the zombies defeat joins them. Clear the board, and fight where there are supplies."
+    )
+    options = (
+        "zombie_stacks",
+        "zombie_stack_size",
+        "zombie_growth",
+        "zombie_growth_divisor",
+        "zombie_growth_limit",
+    )
+    rulebook = {
+        OUTBREAK: "Five zombies appear in each of six territories and attack at once. Supplies are of no use "
+        "in that first wave.",
+        GROWTH: "Each turn a third of the territories that hold only zombies, rounded up and three at most, "
+        "are drawn. Each gains one zombie.",
+        COMBAT: "An army that zombies defeat becomes a zombie. With no supplies there, zombies that would "
+        "take a loss re-roll their lowest die. With two or more, the player may re-roll any one die.",
+    }
+    combat, combat_rule = staticmethod(zombie_combat), COMBAT
+
+    def start(self, world: World) -> Steps[None]:
+        for territory in (yield from world.draw_territories(world.options.zombie_stacks, rule=OUTBREAK)):
+            world.add_horde(territory, world.options.zombie_stack_size, OUTBREAK)
+
+    def horde_turn(self, world: World) -> Steps[None]:
+        if not world.first_turn:
+            yield from self.grow(world)
+            yield from world.horde_moves()
+        yield from world.horde_attacks()
+
+    def grow(self, world: World) -> Steps[None]:
+        fallen, options = world.position.fallen(), world.options
+        cards = min(options.zombie_growth_limit, ceil(len(fallen) / options.zombie_growth_divisor))
+        for territory in (yield from world.draw_territories(cards, fallen, GROWTH)):
+            world.add_horde(territory, options.zombie_growth, GROWTH)
+
+    def settings(self, world: World, territory: str, seat: int) -> Mapping[str, object]:
+        first_wave = world.first_turn and world.position.player is None
+        return {"supplies": 0 if first_wave else world.position.supplies[territory]}
