@@ -116,11 +116,13 @@ def _conquest(sections: dict[str, list[Row]]) -> dict[str, Any]:
     for row, name, neighbors in listed:
         for other in dict.fromkeys(filter(None, neighbors)):
             draft.add_exit(name, draft.names.find(other, f"{row.place}, the neighbors of {name!r}"))
-    authors = (row.text.partition("=") for row in sections["map"])
-    credit = {
-        "about": f"By {who.strip(', '):.200}." for key, _, who in authors if folded(key) == "author" and who
-    }
-    return draft.finish() | credit
+    author = _setting(sections["map"], "author", "=").strip(", ")
+    return draft.finish() | {"about": author and f"By {author}."}
+
+
+def _setting(rows: list[Row], key: str, separator: str) -> str:
+    settings = (row.text.partition(separator) for row in rows)
+    return next((value[:MAX_NAME] for name, _, value in settings if folded(name) == key), "")
 
 
 def _fields(row: Row) -> list[str]:
@@ -158,10 +160,8 @@ def _domination(sections: dict[str, list[Row]]) -> dict[str, Any]:
     for number, name in countries.items():
         if name not in bordered:
             raise MapError(f"[borders] has no line for country {number}, {name!r}. Is the file cut short?")
-    titles = (row.text.partition(" ") for row in sections[""])
-    return draft.finish() | {
-        "name": title[:MAX_NAME] for key, _, title in titles if folded(key) == "name" and title
-    }
+    title = _setting(sections[""], "name", " ")
+    return draft.finish() | ({"name": title} if title else {})
 
 
 def _matches(rows: list[Row], pattern: re.Pattern[str], form: str) -> Iterator[tuple[Row, tuple[Any, ...]]]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from riskkit.board.geometry import Points, toward
 from riskkit.board.schema import Point, Ring
@@ -15,19 +16,24 @@ if TYPE_CHECKING:
 PAGE = np.array([900.0, 540.0])
 FOOTER = 20  # the height of one row of the continents' key
 KEY_WIDTH = 150
+STEPS = 200
 
 
 def invent(board: "Board", given: Mapping[str, Point]) -> tuple[Point, dict[str, Ring], dict[str, Point]]:
     """The page's size, a tile for each territory, and the place of each continent's name."""
     names = board.territories
     page = PAGE * max(1.0, math.sqrt(len(names) / 80))
-    spacing = min(150.0, math.sqrt(page.prod() / len(names)) * 0.76)
-    sites = np.array([given[name] for name in names]) if given else _arrange(board)
-    sites = _spread(_fit(sites, page, spacing * 0.75), page, spacing)
+    spacing = min(150.0, math.sqrt(page.prod() / len(names)) * 0.72)
+    number = {name: index for index, name in enumerate(names)}
+    linked = np.zeros((len(names), len(names)), dtype=bool)
+    for name, others in board.neighbors.items():
+        linked[number[name], [number[other] for other in others]] = True
+    placed = len(set(given.values())) > len(names) / 2  # some files put every territory at 0,0
+    start = np.array([given[name] for name in names]) if placed else _arrange(board)
+    sites = _settle(_fit(start, page, spacing * 0.8) / spacing, linked | linked.T, page / spacing) * spacing
     tiles = {}
     for index, name in enumerate(names):
-        joined = {names.index(other) for other in board.neighbors[name] if name in board.neighbors[other]}
-        tiles[name] = _tile(sites, index, joined, spacing, page)
+        tiles[name] = _tile(sites, index, linked[index] & linked[:, index], spacing, page)
     columns = min(int(page[0] // KEY_WIDTH), len(board.continents)) or 1
     key = {
         zone: (float(page[0]) * (i % columns + 0.5) / columns, float(page[1]) + FOOTER * (i // columns + 0.5))
@@ -53,13 +59,18 @@ def _arrange(board: "Board") -> Points:
     weights = 1 / (wanted + np.eye(len(wanted))) ** 2 - np.eye(len(wanted))
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
     for _ in range(120):
-        pulls = weights * wanted / np.maximum(_distances(sites), 1e-9)
-        sites = inverse @ (pulls.sum(axis=1)[:, None] * sites - pulls @ sites)
+        pulls = weights * wanted / np.maximum(_distances(sites, sites), 1e-9)
+        sites = inverse @ _away(sites, sites, pulls)
     return np.asarray(sites)
 
 
-def _distances(sites: Points) -> Points:
-    return np.asarray(np.hypot(sites[:, :1] - sites[:, 0], sites[:, 1:] - sites[:, 1]))
+def _distances(points: Points, others: Points) -> Points:
+    return np.asarray(np.hypot(points[:, :1] - others[:, 0], points[:, 1:] - others[:, 1]))
+
+
+def _away(points: Points, others: Points, weights: Points) -> Points:
+    """For each point, the weighted sum of the ways that lead to it from the others."""
+    return np.asarray(weights.sum(axis=1)[:, None] * points - weights @ others)
 
 
 def _fit(sites: Points, page: Points, margin: float) -> Points:
@@ -69,20 +80,37 @@ def _fit(sites: Points, page: Points, margin: float) -> Points:
     return np.asarray((sites - (low + high) / 2) * np.minimum(stretch, 2 * stretch.min()) + page / 2)
 
 
-def _spread(sites: Points, page: Points, spacing: float) -> Points:
-    """Push crowded sites apart until each has room for its pieces."""
+def _settle(sites: Points, linked: NDArray[np.bool_], page: Points) -> Points:
+    """Move sites until each has a unit of room, and as many neighbors as may be lie side by side.
+
+    Two tiles meet if no third site lies in the circle that has their own two as its diameter.
+    """
     sites = sites + np.random.default_rng(0).normal(0, 0.01, sites.shape)  # parts sites that coincide
-    for _ in range(150):
-        apart = np.maximum(_distances(sites), 1e-9)
-        pushes = np.maximum(spacing - apart, 0) / apart
-        np.fill_diagonal(pushes, 0)
-        moves = 0.25 * (pushes.sum(axis=1)[:, None] * sites - pushes @ sites)
-        moves *= np.minimum(1, spacing / 8 / np.maximum(np.hypot(*moves.T), 1e-9))[:, None]
-        sites = np.clip(sites + moves, spacing * 0.6, page - spacing * 0.6)
+    ends = np.argwhere(np.triu(linked))
+    spans = _distances(sites, sites)[ends[:, 0], ends[:, 1]]
+    shortest = np.argsort(spans, kind="stable")[: 3 * len(sites)]  # no more borders than this can be flat
+    a, b = ends[shortest[spans[shortest] < page[0] / 2]].T
+    third = np.ones((len(a), len(sites)))
+    third[np.arange(len(a)), a] = third[np.arange(len(a)), b] = 0
+    for step in range(STEPS):
+        room = min(1.0, 0.4 + step / STEPS)  # room grows slowly, so that sites keep their order
+        apart = np.maximum(_distances(sites, sites), 1e-9)
+        crowding = 0.3 * np.maximum(room - apart, 0) + 0.03 * ~linked * np.maximum(1.5 * room - apart, 0)
+        np.fill_diagonal(crowding, 0)
+        span, middle = apart[a, b][:, None], (sites[a] + sites[b]) / 2
+        off = np.maximum(_distances(middle, sites), 1e-9)
+        intrusion = 0.6 * third * np.clip(span / 2 + 0.3 * room - off, 0, 0.3) / np.maximum(span, 1) ** 2
+        moves = _away(sites, sites, crowding / apart) + _away(sites, middle, (intrusion / off).T)
+        recoil = _away(middle, sites, intrusion / off) / 2
+        pull = 0.1 * (sites[b] - sites[a]) * np.clip(span - 1.1, 0, 0.6) / span
+        np.add.at(moves, a, recoil + pull)
+        np.add.at(moves, b, recoil - pull)
+        moves *= np.minimum(1, 0.1 / np.maximum(np.hypot(*moves.T), 1e-9))[:, None]
+        sites = np.clip(sites + moves, 0.65, page - 0.65)
     return sites
 
 
-def _tile(sites: Points, index: int, joined: set[int], spacing: float, page: Points) -> Ring:
+def _tile(sites: Points, index: int, joined: NDArray[np.bool_], spacing: float, page: Points) -> Ring:
     """The land nearest to one site. It meets its neighbors, and leaves water toward everyone else."""
     site, reach = sites[index], spacing * 0.9
     turns = np.linspace(0, 2 * math.pi, 14, endpoint=False) + index
@@ -90,12 +118,12 @@ def _tile(sites: Points, index: int, joined: set[int], spacing: float, page: Poi
     apart = np.maximum(np.hypot(*(sites - site).T), 1e-9)
     for other in np.flatnonzero(apart < 2.3 * reach):
         if other != index:
-            water = 0 if other in joined else min(spacing * 0.08, apart[other] / 4)
+            water = 0 if joined[other] else min(spacing * 0.1, apart[other] / 4)
             corners = _clip(corners, site, (sites[other] - site) / apart[other], apart[other] / 2 - water)
     for axis, direction in enumerate(np.eye(2)):
         corners = _clip(corners, site, direction, page[axis] - site[axis] - 6)
         corners = _clip(corners, site, -direction, site[axis] - 6)
-    return _rounded([(float(x), float(y)) for x, y in corners], spacing * 0.1)
+    return _rounded([(float(x), float(y)) for x, y in corners], spacing * 0.07)
 
 
 def _clip(corners: list[Points], site: Points, direction: Points, limit: float) -> list[Points]:

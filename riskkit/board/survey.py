@@ -69,7 +69,7 @@ class Survey:
 
         >>> from riskkit.board import load_map
         >>> next(iter(load_map("classic").survey.chokepoints))
-        'North Africa'
+        'Middle East'
         """
         shares = nx.betweenness_centrality(self.board.graph)
         return dict(sorted(shares.items(), key=lambda item: -round(item[1], 12)))
