@@ -1,0 +1,105 @@
+"""The moves that Devastation adds to classic Risk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from riskkit.engine import Move
+from riskkit.engine.words import listed
+
+
+@dataclass(frozen=True)
+class OfferAlliance(Move):
+    """Propose in secret an alliance of yourself and these seats. All must accept."""
+
+    allies: tuple[int, ...]
+    consultation: bool = False
+
+    def describe(self, names: Sequence[str]) -> str:
+        terms = " with consultation" * self.consultation
+        return f"Offer {listed(names[seat] for seat in self.allies)} a secret alliance{terms}"
+
+
+@dataclass(frozen=True)
+class BreakAlliance(Move):
+    """End your tie with one ally, from the start of their next turn."""
+
+    ally: int
+    says = "Break with {ally:name} as their turn begins"
+
+
+@dataclass(frozen=True)
+class OfferPact(Move):
+    """Propose peace on the border between your `source` and another player's `target`."""
+
+    source: str
+    target: str
+    turns: int = 2
+    says = "Offer a pact on the {source}–{target} border for {turns:turn/turns}"
+
+
+@dataclass(frozen=True)
+class Concede(Move):
+    """Offer a territory to the player who borders it most. `to` is needed only to break a tie."""
+
+    territory: str
+    to: int | None = None
+
+    def describe(self, names: Sequence[str]) -> str:
+        return f"Concede {self.territory}" + ("" if self.to is None else f" to {names[self.to]}")
+
+
+@dataclass(frozen=True)
+class HandOver(Move):
+    """Choose which of the tied neighbors gets your former wasteland."""
+
+    to: int
+    says = "Hand it to {to:name}"
+
+
+@dataclass(frozen=True)
+class Salvage(Move):
+    """Say where the army that is saved from a conceded territory goes."""
+
+    territory: str
+    says = "Send the saved army to {territory}"
+
+
+@dataclass(frozen=True)
+class Occupy(Move):
+    """Move into a conceded territory, along a path of your own."""
+
+    source: str
+    armies: int = 1
+    says = "Move in {armies:army/armies} from {source}"
+
+
+@dataclass(frozen=True)
+class BuyNukes(Move):
+    """Take some of the turn's new armies as nukes, which never leave their territory."""
+
+    territory: str
+    nukes: int = 1
+    says = "Place {nukes:nuke/nukes} in {territory}"
+
+
+@dataclass(frozen=True)
+class Launch(Move):
+    """Fire one nuke at any other territory."""
+
+    source: str
+    target: str
+    label = "Launch a nuke"
+    says = "Launch a nuke from {source} at {target}"
+
+
+@dataclass(frozen=True)
+class Intercept(Move):
+    """Spend one nuke, in or beside the target, to shoot down the one that is coming."""
+
+    source: str
+    says = "Intercept from {source}"
+
+
+@dataclass(frozen=True)
+class HoldFire(Move):
+    """Let a nuke pass."""

@@ -1,0 +1,35 @@
+"""Pacts, nukes and wastelands on the map, and the alliances that the viewer knows of."""
+
+from dataclasses import replace
+
+from riskkit.engine import BorderMark, Fact, Scene, Tile, Token
+from riskkit.engine.words import listed, sentence
+from riskkit.variants.classic.scene import conquest_scene
+from riskkit.variants.devastation.nuclear import Nuclear
+
+
+def devastation_scene(rules: Nuclear) -> Scene:
+    scene, position, names = conquest_scene(rules), rules.position, rules.names
+    for name, wasteland in position.wastelands.items():
+        note = f"one goes each time play comes around to {names[wasteland.launcher]}"
+        scene.tiles[name] = Tile(
+            "blocked", tokens=(Token("⏳", "Wasteland coins", wasteland.coins, note=note),)
+        )
+    for name, count in position.nukes.items():
+        if count:
+            tile = scene.tiles[name]
+            scene.tiles[name] = replace(tile, tokens=(*tile.tokens, Token("🚀", "Nukes", count, tile.owner)))
+    for pact in position.pacts:
+        terms = {"players": pact.players, "turns": max(pact.turns)}
+        text = sentence("{players:names}, {turns:more turn/more turns}", terms, names)
+        scene.borders.append(BorderMark(*pact.border, "token", f"Pact: {text}", "🤝"))
+        scene.status.append(Fact(f"Pact on {'–'.join(pact.border)}", text))
+    for alliance in position.alliances:
+        members = listed(names[seat] for seat in alliance.members)
+        scene.status.append(Fact("Secret alliance", members + ", with consultation" * alliance.consultation))
+    for breakup in position.breakups:
+        scene.players[breakup.by].append(Fact("Will break with", names[breakup.ally]))
+    for seat, points in enumerate(position.points):
+        if points:
+            scene.players[seat].append(Fact("Points", str(points)))
+    return scene
