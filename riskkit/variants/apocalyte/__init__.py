@@ -3,6 +3,7 @@
 from riskkit.engine import Variant, register
 from riskkit.odds import register_combat
 from riskkit.variants.apocalyte.options import ApocalyteOptions
+from riskkit.variants.apocalyte.planner import planner
 from riskkit.variants.apocalyte.rules import World
 from riskkit.variants.apocalyte.scenario import Scenario
 from riskkit.variants.apocalyte.scenarios import SCENARIOS
@@ -16,6 +17,7 @@ ROLLED = Variant(
     options=ApocalyteOptions,
     players=range(2, 6),
     cooperative=True,
+    bots={"planner": planner},
     presets=joint_presets(SCENARIOS),
     listed=False,
 )

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from riskkit.odds import Combat, Distribution, Probability, battle
+from riskkit.odds import Combat, Distribution, Probability, Round, battle
 from riskkit.variants.apocalyte.quarantine import quarantine_dice, successes_needed
 from riskkit.variants.apocalyte.scenarios.infection import Infection, infects
 
@@ -53,17 +53,14 @@ class Border:
             options.spread_roll if isinstance(world.scenario, Infection) else None,
         )
 
-    @cached_property
+    @property
     def roll(self) -> Distribution[Breach]:
         """The result of the quarantine roll."""
-        dice = quarantine_dice(self.combat, self.movers, self.armies, self.supplies)
+        return _roll(quarantine_dice(self.combat, self.movers, self.armies, self.supplies), self.supplies)
 
-        def result(successes: tuple[int, int]) -> Distribution[Breach]:
-            if successes[0] < successes_needed(self.supplies):
-                return HELD
-            return dice.losses_from(successes).map(lambda losses: (True, *losses))
-
-        return dice.successes.then(result, BREACH)
+    @property
+    def holds(self) -> Probability:
+        return self.roll.chance(lambda breach: not breach[0])
 
     def aftermath(self, quarantined: bool) -> Aftermath:
         return _aftermath(self, quarantined)
@@ -81,6 +78,16 @@ class Border:
             lambda face: enters and armies > 0 and infects(face, self.supplies, spread_roll)
         )
         return caught.map(lambda one: (horde + one, armies - one))
+
+
+@lru_cache(maxsize=256)
+def _roll(dice: Round, supplies: int) -> Distribution[Breach]:
+    def result(successes: tuple[int, int]) -> Distribution[Breach]:
+        if successes[0] < successes_needed(supplies):
+            return HELD
+        return dice.losses_from(successes).map(lambda losses: (True, *losses))
+
+    return dice.successes.then(result, BREACH)
 
 
 @lru_cache(maxsize=4096)

@@ -71,7 +71,7 @@ def _engagement(world: World, seat: int, territory: str, rounds: int) -> list[Fa
 def _quarantine(border: Border) -> list[Fact]:
     barred, left_open = border.aftermath(True), border.aftermath(False)
     return [
-        Fact("The quarantine holds", 1 - border.roll.chance(lambda result: result[0])),
+        Fact("The quarantine holds", border.holds),
         Fact("Free of the horde, with it", barred.clear),
         Fact("Free of the horde, without", left_open.clear),
         Fact(

@@ -58,13 +58,9 @@ class Marching:
 
     def cost(self, source: str, target: str) -> int | None:
         """The movements that it takes to get there; None if it is out of reach."""
-        world = self.world
-        if target in world.board.neighbors[source]:
+        if target in self.world.board.neighbors[source]:
             return 1
-        crossable = (name for name in world.board.neighbors[source] if self.can_cross(name))
-        if source != target and any(target in world.board.neighbors[name] for name in crossable):
-            return CROSSING_COST
-        return None
+        return CROSSING_COST if target in self.destinations(source) else None
 
     def can_cross(self, territory: str) -> bool:
         barrier = self.world.scenario.barrier(self.world, territory)
@@ -123,16 +119,17 @@ class Marching:
             return False
         return True
 
-    def options(self) -> Iterator[Form[March]]:
+    def destinations(self, source: str) -> list[str]:
+        """The neighbors, and what lies beyond those that can be crossed."""
         neighbors = self.world.board.neighbors
-        for source in neighbors:
-            if self.spare(source):
-                beyond = [
-                    far for name in neighbors[source] if self.can_cross(name) for far in neighbors[name]
-                ]
-                for target in dict.fromkeys([*neighbors[source], *beyond]):
-                    if form := self.form(source, target):
-                        yield form
+        beyond = [far for name in neighbors[source] if self.can_cross(name) for far in neighbors[name]]
+        return [name for name in dict.fromkeys([*neighbors[source], *beyond]) if name != source]
+
+    def options(self) -> Iterator[Form[March]]:
+        for source in filter(self.spare, self.world.board.territories):
+            for target in self.destinations(source):
+                if form := self.form(source, target):
+                    yield form
 
     def form(self, source: str, target: str) -> Form[March] | None:
         """Every legal movement between two territories. More armies never make a movement illegal."""

@@ -7,4 +7,6 @@ from riskkit.variants.apocalyte.scenarios.meteor import Meteor
 from riskkit.variants.apocalyte.scenarios.mutants import Mutants
 from riskkit.variants.apocalyte.scenarios.zombies import Zombies
 
+__all__ = ["SCENARIOS", "Aliens", "Demons", "Infection", "Meteor", "Mutants", "Zombies"]
+
 SCENARIOS = (Zombies(), Infection(), Mutants(), Aliens(), Demons(), Meteor())

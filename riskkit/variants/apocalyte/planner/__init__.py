@@ -1,0 +1,132 @@
+"""Apocalyte's planner: it makes the move that raises the players' outlook most."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from riskkit.engine import Advice, Planner, Prompt, View
+from riskkit.odds.display import percent
+from riskkit.variants.apocalyte.border_odds import Border
+from riskkit.variants.apocalyte.marching import Marching
+from riskkit.variants.apocalyte.moves import Done, March, SeekCure
+from riskkit.variants.apocalyte.planner.fights import changes
+from riskkit.variants.apocalyte.planner.hauling import FAR, distance_table
+from riskkit.variants.apocalyte.planner.outlook import Outlook
+from riskkit.variants.apocalyte.rules import World
+from riskkit.variants.common import Accept, Claim, Place, Refuse
+
+WORTH_MOVING = 0.01
+LARGE = 8  # a quarantine is judged alike for all larger armies
+
+
+def plan(view: View, rng: Random) -> Advice:
+    world, prompt = view.rules, view.prompt
+    assert isinstance(world, World) and prompt is not None and prompt.player is not None
+    if not world.position.round:
+        return _set_up(world, prompt, rng)
+    if prompt.kind in _DECISIONS:
+        return _DECISIONS[prompt.kind](Outlook(world, prompt.player), prompt)
+    moves = prompt.moves()
+    if Accept() in moves:
+        return Advice(Accept(), "The players win together, and this helps them.")
+    return Advice(rng.choice(moves), "Nothing is known to favor one choice here.")
+
+
+def _set_up(world: World, prompt: Prompt, rng: Random) -> Advice:
+    distance = distance_table(world.board, ())
+
+    def remoteness(name: str) -> int:
+        return sum(steps.get(name, FAR) for steps in distance.values())
+
+    if prompt.kind == "claim":
+        free = (name for name in world.board.territories if not world.position.troops(name))
+        return Advice(Claim(min(free, key=remoteness)), "It is the most central territory left.")
+    if prompt.kind == "place":
+        room = prompt.details["room"]
+        name = min((name for name in room if room[name]), key=remoteness)
+        move = Place(name, min(room[name], prompt.details["left"]))
+        return Advice(move, "Movements are few, so armies do most in large stacks near the center.")
+    return Advice(rng.choice(prompt.moves()), "Any scenario will do.")
+
+
+def _place(outlook: Outlook, prompt: Prompt) -> Advice:
+    armies = prompt.details["left"]
+    name = max(prompt.details["room"], key=lambda name: outlook.gain(name, armies))
+    return Advice(Place(name, armies), f"From {name} these armies can do the most good.")
+
+
+def _candidates(marching: Marching) -> Iterator[tuple[str, int, int]]:
+    world, position = marching.world, marching.position
+    for source in world.board.territories:
+        if spare := marching.spare(source):
+            most = min(
+                position.supplies[source], world.scenario.supply_limit(world, marching.seat, source).most
+            )
+            for armies in dict.fromkeys([spare, min(spare, 3), 1]):
+                yield from ((source, armies, load) for load in dict.fromkeys([0, min(most, 1), most]))
+
+
+def _march(outlook: Outlook, prompt: Prompt) -> Advice:
+    world = outlook.world
+    marching = Marching(world, outlook.seat, prompt.details["left"], prompt.details["refused"])
+    best, most = Advice(Done(), "No movement would improve matters."), WORTH_MOVING
+    for source, armies, load in _candidates(marching):
+        leaving = outlook.gain(source, -armies, -load)
+        for target in marching.destinations(source):
+            hauled, depot = outlook.hauled(source, target, load) if load else (0, None)
+            gain = leaving + hauled + outlook.gain(target, armies, load)
+            if gain > most and marching.allows(move := March(source, target, armies, load)):
+                best, most = Advice(move, _why(outlook, move, depot if hauled > 0 else None)), gain
+    return best
+
+
+def _why(outlook: Outlook, move: March, depot: str | None) -> str:
+    horde = outlook.position.horde
+    if depot:
+        return f"Supplies are needed in {depot}."
+    if move.target in outlook.ships:
+        return "The aliens keep coming until the mothership is destroyed."
+    if horde[move.target] and outlook.researching:
+        return f"Armies and a supply in {move.target} can seek the cure."
+    if horde[move.target]:
+        return f"No other fight in reach offers better odds than that in {move.target}."
+    if horde[move.source]:
+        return f"These armies can do more good elsewhere than in {move.source}."
+    return f"From {move.target} these armies are better placed for what needs doing."
+
+
+def _attack(outlook: Outlook, prompt: Prompt) -> Advice:
+    world, position, seat = outlook.world, outlook.position, outlook.seat
+    for move in world.engagements(seat, prompt.details["fought"]):
+        name, horde = move.territory, position.horde[move.territory]
+        if isinstance(move, SeekCure):
+            return Advice(move, "An attempt at the cure risks nothing.")
+        if name in prompt.details["owed"]:
+            return Advice(move, f"One round in {name} is compulsory.")
+        outcomes = changes(
+            world.combat(name, seat, "defender").round(position.armies[name][seat], horde), True
+        )
+        lost, killed = (sum(each[part] * each[2] for each in outcomes) for part in (0, 1))
+        cleared = sum(chance for _, kills, chance in outcomes if kills == horde)
+        if (outlook.kill + outlook.clearing(name) / horde) * killed + cleared > lost:
+            return Advice(move, f"On average a round costs the horde {killed:.2f} and you {lost:.2f}.")
+    return Advice(Done(), "Another round would cost more than it gains.")
+
+
+def _quarantine(outlook: Outlook, prompt: Prompt) -> Advice:
+    border = Border.of(outlook.world, outlook.seat, prompt.details["target"], prompt.details["movers"])
+    border = replace(
+        border, **{key: min(getattr(border, key), LARGE) for key in ("movers", "armies", "horde")}
+    )
+    barred, left_open = (
+        each.armies - outlook.kill * each.horde + 2 * each.clear
+        for each in map(border.aftermath, (True, False))
+    )
+    holds = percent(border.holds)
+    if barred >= left_open:
+        return Advice(Accept(), f"It holds {holds} of the time, which is worth the risk.")
+    return Advice(Refuse(), f"It holds {holds} of the time, and the players do better without it.")
+
+
+_DECISIONS = {"place": _place, "move": _march, "attack": _attack, "quarantine": _quarantine}
+planner = Planner(plan)

@@ -1,0 +1,142 @@
+"""What a position is worth to the players, territory by territory, counted in armies."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from riskkit.variants.apocalyte.planner.fights import MOST, Prospect, prospects
+from riskkit.variants.apocalyte.planner.hauling import FAR, distance_table, hauls
+from riskkit.variants.apocalyte.quarantine import WELL_SUPPLIED
+from riskkit.variants.apocalyte.rules import World
+from riskkit.variants.apocalyte.scenarios import Aliens, Infection, Meteor
+from riskkit.variants.apocalyte.scenarios.infection import cure_dice, has_cure
+from riskkit.variants.hordes.cure import part_chance
+
+# Found by playing seeded games.
+KILL = 2.0  # the least that one of the horde is worth
+BOLDNESS = 0.8  # or this share of the players' armies for each of the horde, if that is more
+CLEARING = 4.0
+MOTHERSHIP = 25.0
+CURE_PART = 60.0
+HAUL_STEP = 8.0
+COURIER = 6.0
+PER_STEP = 0.7  # a prospect one border farther off is worth this much less
+DRIFT = 0.1  # for each army near the horde
+TARGETS_CONSIDERED = 6
+
+
+@cache
+def _part(armies: int) -> float:
+    return float(part_chance(cure_dice(armies))) if armies else 0.0
+
+
+class Outlook:
+    """One player's judgment of one position."""
+
+    def __init__(self, world: World, seat: int) -> None:
+        self.world, self.seat, self.position = world, seat, world.position
+        position, scenario = world.position, world.scenario
+        barriers = {name: scenario.barrier(world, name) for name in position.markers}
+        self.closed = [name for name, barrier in barriers.items() if barrier and not barrier.supplies_open]
+        walls = (name for name in self.closed if position.horde[name] or isinstance(scenario, Meteor))
+        self.distance = distance_table(world.board, tuple(walls))
+        self.hauls = hauls(world, self.distance)
+        self.researching = isinstance(scenario, Infection) and not has_cure(world)
+        self.ships = position.markers if isinstance(scenario, Aliens) else []
+        self.targets = [
+            name
+            for name, count in position.horde.items()
+            if (count or name in self.ships) and name not in self.closed
+        ]
+        armies, horde = sum(map(sum, position.armies.values())), sum(position.horde.values())
+        self.kill = max(KILL, min(BOLDNESS * armies / max(horde, 1), 8))
+        if isinstance(scenario, Meteor):  # rioters matter only where they hold supplies up
+            self.kill, self.targets = 0.5, [name for name in self.targets if name in self.hauls]
+        self._errands = [name for name in self.hauls if self._needs_courier(name)]
+        self._tables: dict[int, list[list[Prospect]]] = {}
+        self._now: dict[str, float] = {}
+        self._reach: dict[tuple[str, int, int, int], float] = {}
+        self._nearest: dict[str, list[tuple[int, str]]] = {}
+
+    def _needs_courier(self, name: str) -> bool:
+        troops, horde = self.position.troops(name), self.position.horde[name]
+        return troops < (1 if self.hauls[name][0].depot == name else 2 + horde)
+
+    def prospect(self, armies: int, horde: int, supplies: int) -> Prospect:
+        supplies = min(supplies, WELL_SUPPLIED)
+        if supplies not in self._tables:
+            world, anywhere = self.world, self.world.board.territories[0]
+            settings = {**world.scenario.settings(world, anywhere, self.seat), "supplies": supplies}
+            settings.pop("allies", None)
+            attack, defense = (
+                world.scenario.combat(horde=role, **settings) for role in ("defender", "attacker")
+            )  # type: ignore[arg-type]
+            self._tables[supplies] = prospects(attack, defense)
+        return self._tables[supplies][min(armies, MOST)][min(horde, MOST)]
+
+    def clearing(self, name: str) -> float:
+        """What it is worth to rid a territory of the horde."""
+        if isinstance(self.world.scenario, Meteor):
+            return HAUL_STEP * sum(haul.supplies for haul in self.hauls.get(name, ()))
+        return CLEARING + MOTHERSHIP * (name in self.ships)
+
+    def fight(self, name: str, armies: Sequence[int], supplies: int) -> float:
+        """What these armies achieve in a territory that the horde is in."""
+        horde, troops = self.position.horde[name], sum(armies)
+        if not horde:
+            return self.clearing(name) * (1 - 0.5 ** sum(map(bool, armies)) / 2) if troops else 0.0
+        if self.researching:
+            attempts = sum(_part(min(count, 3)) for count in armies) * self.world.options.combat_rounds
+            lasting = troops / (troops + 2 * min(horde, 3))
+            return CURE_PART * attempts * lasting * bool(supplies) - 0.3 * min(troops, 4)
+        kills, losses, cleared = self.prospect(troops, horde, supplies)
+        return self.kill * kills - losses + self.clearing(name) * cleared
+
+    def reach(self, name: str, seat: int, spare: int, load: int) -> float:
+        """What a stack that is free to move could achieve elsewhere."""
+        key = (name, seat, spare, load)
+        if key not in self._reach:
+            position, best = self.position, 0.0
+            if name not in self._nearest:
+                trips = sorted((self.distance[target].get(name, FAR), target) for target in self.targets)
+                self._nearest[name] = trips[:TARGETS_CONSIDERED]
+            for steps, target in self._nearest[name]:
+                armies, there = position.armies[target].copy(), position.supplies[target]
+                if target not in self._now:
+                    self._now[target] = self.fight(target, armies, there)
+                armies[seat] += spare
+                best = max(
+                    best, (self.fight(target, armies, there + load) - self._now[target]) * PER_STEP**steps
+                )
+            for target in self._errands:
+                best = max(
+                    best, COURIER * min(spare, 3) / 3 * PER_STEP ** self.distance[target].get(name, FAR)
+                )
+            steps = self._nearest[name][0][0] if self._nearest[name] else FAR
+            self._reach[key] = best + DRIFT * spare * PER_STEP**steps
+        return self._reach[key]
+
+    def worth(self, name: str, armies: Sequence[int], supplies: int) -> float:
+        """A territory's worth if it held these armies and supplies."""
+        staffed = COURIER * min(sum(armies) - 1, 3) / 3 if name in self._errands and any(armies) else 0
+        if self.position.horde[name] or name in self.ships:
+            return self.fight(name, armies, supplies) + staffed
+        load, troops = min(supplies, self.world.options.supplies_per_move), sum(armies)
+        stacks = ((seat, min(count, troops - 1)) for seat, count in enumerate(armies) if count)
+        return sum(self.reach(name, seat, spare, load) for seat, spare in stacks if spare) + staffed / 4
+
+    def gain(self, name: str, armies: int, supplies: int = 0) -> float:
+        """What it is worth to add some of one's own armies, and supplies, to a territory."""
+        before, held = self.position.armies[name], self.position.supplies[name]
+        after = before.copy()
+        after[self.seat] += armies
+        return self.worth(name, after, held + supplies) - self.worth(name, before, held)
+
+    def hauled(self, source: str, target: str, supplies: int) -> tuple[float, str | None]:
+        """What carrying supplies does for the depots, and the depot that it brings them nearer to."""
+        wanted, depot = self.hauls.get(source, []), None
+        steps = [0] * (self.position.supplies[source] - sum(haul.supplies for haul in wanted))
+        for haul in wanted:
+            closer = self.distance[haul.depot][source] - self.distance[haul.depot].get(target, FAR)
+            steps += [closer if closer else -1] * haul.supplies
+            depot = haul.depot if closer > 0 else depot
+        return HAUL_STEP * sum(sorted(steps, reverse=True)[:supplies]), depot
