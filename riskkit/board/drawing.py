@@ -9,7 +9,7 @@ import numpy as np
 
 from riskkit.board.geometry import Outline, along, arc, heading, length, toward
 from riskkit.board.layout import invent
-from riskkit.board.schema import Decoration, Line, MapSpec, PlaceSpec, Point, Ring
+from riskkit.board.schema import MAX_ASPECT, Decoration, Line, MapSpec, PlaceSpec, Point, Ring
 
 if TYPE_CHECKING:
     from riskkit.board.model import Board
@@ -58,7 +58,8 @@ class Drawing:
         self._outlines = {name: Outline(rings) for name, rings in self.shapes.items()}
         if not self.invented:
             corners = np.concatenate([outline.starts for outline in self._outlines.values()])
-            size = art.size or tuple(np.maximum(corners.max(axis=0) + corners.min(axis=0), 1).tolist())
+            extent = corners.max(axis=0) + np.maximum(corners.min(axis=0), 0)  # with even margins
+            size = art.size or tuple(np.maximum(extent, extent.max() / MAX_ASPECT or 1).tolist())
             key = {zone: at for zone in board.continents if (at := art.continents.get(zone, self._top(zone)))}
         self.width: float = size[0]
         self.height: float = size[1]
@@ -73,7 +74,7 @@ class Drawing:
             name: float(self._outlines[name].distance(np.array([at]))[0]) for name, at in self.anchors.items()
         }
         self._typical_room = max(statistics.median(self.room.values()), self.width / 1000)
-        self.lettering: float = art.lettering or min(self._typical_room * 0.38, self.width / 65)
+        self.lettering: float = art.lettering or min(self._typical_room * 0.33, self.width / 65)
         self.labels: dict[str, Label] = {name: self._label(name, places[name]) for name in self.shapes}
         if self.invented:
             self._make_room_for_labels()
@@ -158,7 +159,8 @@ class Drawing:
         return (arc(start, end, 0.1 if math.dist(start, end) > 2 * self._typical_room else 0),)
 
     def _port(self, name: str, facing: Point) -> Point:
-        return toward(self._outlines[name].nearest(facing), self.anchors[name], self._typical_room / 5)
+        inset = 0.3 if self.invented else 0.2
+        return toward(self._outlines[name].nearest(facing), self.anchors[name], self._typical_room * inset)
 
 
 def in_two_lines(name: str) -> tuple[str, ...]:

@@ -94,9 +94,12 @@ def _load_shipped(name: str) -> Board:
 
 def to_text(data: object, depth: int = 0, key: str = "") -> str:
     """Map data as JSON for a person to edit: one territory, continent or route on each line."""
-    spread = depth < 2 or (depth == 2 and key in {"territories", "continents", "routes", "decorations"})
+    entries = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    listing = key == "continents" or all(isinstance(entry, dict) for entry in entries)
+    spread = depth < 2 or (depth == 2 and listing)
     if not (spread and data and isinstance(data, dict | list)):
-        return json.dumps(data, ensure_ascii=False, separators=(",", ":") if depth > 2 else None)
+        drawn = isinstance(data, dict) and ("shape" in data or "lines" in data)
+        return json.dumps(data, ensure_ascii=False, separators=(",", ":") if drawn else None)
     if isinstance(data, dict):
         lines, ends = [f"{to_text(k)}: {to_text(v, depth + 1, k)}" for k, v in data.items()], "{}"
     else:

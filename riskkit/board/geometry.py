@@ -44,6 +44,11 @@ def arc(start: Point, end: Point, bend: float) -> Line:
     return tuple((round(z.real, 2), round(z.imag, 2)) for z in curve)
 
 
+def circle(center: Point, radius: float) -> Ring:
+    turns = (math.tau * step / 72 for step in range(72))
+    return tuple((center[0] + radius * math.cos(t), center[1] + radius * math.sin(t)) for t in turns)
+
+
 class Outline:
     """The rings of one territory, ready to be measured."""
 
@@ -72,7 +77,10 @@ class Outline:
         for _ in range(3):
             points = best + grid * reach
             depth = self.distance(points) * np.where(self.holds(points), 1, -1)
-            best, reach = points[np.argmax(depth - 1e-3 * np.hypot(*(points - best).T))], reach / 6
+            best, reach = (
+                points[np.argmax(depth - 0.05 * np.hypot(*(points - (low + high) / 2).T))],
+                reach / 6,
+            )
         return float(best[0]), float(best[1])
 
     def shared_with(self, other: "Outline", tolerance: float) -> list[Line]:

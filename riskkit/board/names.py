@@ -1,5 +1,6 @@
 """Makes the names in a map agree: one spelling each, every reference known, every border said once."""
 
+import math
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
@@ -8,12 +9,17 @@ from msgspec.structs import replace
 
 from riskkit.arguments import folded, match_name
 from riskkit.board.schema import (
+    MAX_ALL_CORNERS,
+    MAX_ASPECT,
     MAX_BORDERS,
+    MAX_CORNERS,
     MAX_NAME,
+    MAX_STARS,
     MAX_TERRITORIES,
     DrawingSpec,
     MapError,
     MapSpec,
+    Stars,
     TerritorySpec,
 )
 
@@ -133,4 +139,25 @@ def _settle_drawing(
             raise MapError(f"The drawing has a route between {a!r} and {b!r}, which have no border.")
         routes.append(replace(route, between=(a, b)))
     labels = zones.rekey(drawing.continents, "The drawing")
-    return replace(drawing, territories=places, continents=labels, routes=tuple(routes))
+    drawing = replace(drawing, territories=places, continents=labels, routes=tuple(routes))
+    _check_extent(drawing)
+    return drawing
+
+
+def _check_extent(drawing: DrawingSpec) -> None:
+    """Refuse a drawing that would be too slow to draw, or could not be seen."""
+    if drawing.size and max(drawing.size) > MAX_ASPECT * min(drawing.size):
+        raise MapError(f"The drawing's size: one side may be at most {MAX_ASPECT} times the other.")
+    if sum(item.count for item in drawing.decorations if isinstance(item, Stars)) > MAX_STARS:
+        raise MapError(f"A drawing may have at most {MAX_STARS:,} stars.")
+    (width, height), total = drawing.size or (math.inf, math.inf), 0
+    for name, place in drawing.territories.items():
+        corners = [corner for ring in place.shape for corner in ring]
+        total += len(corners)
+        if len(corners) > MAX_CORNERS or total > MAX_ALL_CORNERS:
+            raise MapError(
+                f"The drawing of {name!r}: a territory may have at most {MAX_CORNERS:,} corners, "
+                f"and a map {MAX_ALL_CORNERS:,}."
+            )
+        if corners and not any(0 <= x <= width and 0 <= y <= height for x, y in corners):
+            raise MapError(f"The drawing of {name!r} lies off the page, which runs from 0, 0 to its size.")

@@ -12,6 +12,10 @@ MAX_VALUES = 500_000
 MAX_TERRITORIES = 500
 MAX_BORDERS = 5_000
 MAX_NAME = 100
+MAX_CORNERS = 2_000  # of one territory
+MAX_ALL_CORNERS = 30_000
+MAX_STARS = 5_000
+MAX_ASPECT = 10
 
 Terrain = Literal["land", "water", "moon", "space", "asteroids"]
 Card = Literal["infantry", "cavalry", "artillery"]
@@ -74,23 +78,23 @@ class Stars(Spec, frozen=True, tag="stars", tag_field="kind"):
     color: Color = "#ffffff"
 
 
-class Circle(Spec, frozen=True, tag="ring", tag_field="kind"):
+class Painted(Spec, frozen=True, kw_only=True):
+    color: Color | None = None
+    fill: Color | None = None
+    width: Annotated[float, Meta(ge=0, le=50)] = 1
+    dashed: bool = False
+    opacity: Annotated[float, Meta(ge=0, le=1)] = 1
+    blur: Annotated[float, Meta(ge=0, le=200)] = 0
+    over: bool = False  # above the territories, where nothing is blurred
+
+
+class Circle(Painted, frozen=True, tag="ring", tag_field="kind"):
     at: Point
     radius: Length
-    color: Color | None = None
-    fill: Color | None = None
-    width: Annotated[float, Meta(ge=0, le=50)] = 1
-    dashed: bool = False
-    opacity: Annotated[float, Meta(ge=0, le=1)] = 1
 
 
-class Stroke(Spec, frozen=True, tag="line", tag_field="kind"):
+class Stroke(Painted, frozen=True, tag="line", tag_field="kind"):
     lines: tuple[Line, ...]
-    color: Color | None = None
-    fill: Color | None = None
-    width: Annotated[float, Meta(ge=0, le=50)] = 1
-    dashed: bool = False
-    opacity: Annotated[float, Meta(ge=0, le=1)] = 1
 
 
 class Caption(Spec, frozen=True, tag="caption", tag_field="kind"):

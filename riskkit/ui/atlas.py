@@ -13,8 +13,8 @@ import plotly.graph_objects as go
 from riskkit.arguments import whole
 from riskkit.board import Board
 from riskkit.board.drawing import LINE_HEIGHT
-from riskkit.board.geometry import heading
-from riskkit.board.schema import Caption, Line, Ring
+from riskkit.board.geometry import circle, heading
+from riskkit.board.schema import Caption, Circle, Line, Ring, Stroke
 from riskkit.ui import atlas_colors as colors
 from riskkit.ui.atlas_backdrop import backdrop
 from riskkit.ui.atlas_text import escape
@@ -54,6 +54,7 @@ def board_figure(
     chosen = {board.resolve(name): color for name, color in (fills or {}).items()}
     traces = [
         *_territories(board, colors.fills(board) | chosen),
+        *_overlays(board),
         *_frontiers(board),
         *_routes(board),
         *_captions(board, zoom),
@@ -106,6 +107,16 @@ def _closed(rings: Iterable[Ring]) -> list[Line]:
     return [(*ring, ring[0]) for ring in rings]
 
 
+def _overlays(board: Board) -> Iterator[Trace]:
+    for item in board.drawing.decorations:
+        if isinstance(item, Circle | Stroke) and item.over:
+            lines = _closed([circle(item.at, item.radius)]) if isinstance(item, Circle) else item.lines
+            color = item.color or item.fill or colors.theme(board).ink
+            fill = {"fill": "toself", "fillcolor": item.fill} if item.fill else {}
+            dash = "4px,4px" if item.dashed else "solid"
+            yield strokes(lines, color, item.width, dash, opacity=item.opacity, **fill)
+
+
 def _captions(board: Board, zoom: float) -> Iterator[Trace]:
     captions = [item for item in board.drawing.decorations if isinstance(item, Caption)]
     texts = ["<br>".join(escape(item.text).splitlines()) for item in captions]
@@ -120,7 +131,11 @@ def _territories(board: Board, fills: Mapping[str, str]) -> Iterator[Trace]:
     look, zones = colors.theme(board), colors.continent_colors(board)
     for name, rings in board.drawing.shapes.items():
         zone = board.continent_of.get(name)
-        edge = colors.mix(zones[zone], look.ink, 0.5) if zone else colors.mix(look.sea, look.ink, 0.25)
+        edge = (
+            colors.mix(zones[zone], look.ink, 0.5)
+            if zone
+            else colors.mix(look.sea, look.ink, 0.6 if board.terrain[name] == "land" else 0.25)
+        )
         yield strokes(
             _closed(rings),
             edge,

@@ -52,7 +52,7 @@ def _sea(board: Board) -> Iterator[str]:
 
 def _decorations(board: Board, zoom: float) -> Iterator[str]:
     drawing = board.drawing
-    for item in drawing.decorations:
+    for number, item in enumerate(drawing.decorations):
         if isinstance(item, Stars):
             draw = random.Random(item.seed).random
             for _ in range(item.count):
@@ -61,12 +61,18 @@ def _decorations(board: Board, zoom: float) -> Iterator[str]:
                     f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{(0.5 + glare) / zoom:.2f}" '
                     f'fill="{item.color}" opacity="{0.5 + glare / 2:.1f}"/>'
                 )
-        elif isinstance(item, Circle | Stroke):
+        elif isinstance(item, Circle | Stroke) and not item.over:
             dashes = f' stroke-dasharray="{4 / zoom:g}"' if item.dashed else ""
             style = (
                 f'stroke="{item.color or item.fill or colors.theme(board).ink}" fill="{item.fill or "none"}" '
                 f'stroke-width="{item.width / zoom:g}" opacity="{item.opacity}"{dashes}'
             )
+            if item.blur:
+                style += f' filter="url(#blur{number})"'
+                yield (
+                    f'<filter id="blur{number}" x="-1" y="-1" width="3" height="3">'
+                    f'<feGaussianBlur stdDeviation="{item.blur}"/></filter>'
+                )
             if isinstance(item, Circle):
                 yield f'<circle cx="{item.at[0]}" cy="{item.at[1]}" r="{item.radius}" {style}/>'
             else:

@@ -72,5 +72,5 @@ def fills(board: Board) -> dict[str, str]:
 def _nth(index: int) -> str:
     if index < len(CONTINENTS):
         return CONTINENTS[index]
-    shade = colorsys.hls_to_rgb(index * 0.381966 % 1, 0.3 + 0.12 * (index % 3), 0.6)
+    shade = colorsys.hls_to_rgb(index * 0.381966 % 1, 0.38 + 0.09 * (index % 3), 0.5)
     return "#" + bytes(round(255 * part) for part in shade).hex()
