@@ -8,7 +8,20 @@ Fraction(1445, 3888)
 from riskkit import variants as variants
 from riskkit.board import Board, MapError, load_map, read_map, shipped_maps
 from riskkit.engine import Game, IllegalMove, games, load_game, new_game
-from riskkit.odds import Combat, Distribution, Reroll, Save, Wait, battle, combat, combats, roll
+from riskkit.odds import (
+    Combat,
+    Distribution,
+    Reroll,
+    Save,
+    Wait,
+    armies_needed,
+    battle,
+    campaign,
+    combat,
+    combats,
+    roll,
+    win_table,
+)
 
 __all__ = [
     "Board",
@@ -20,7 +33,9 @@ __all__ = [
     "Reroll",
     "Save",
     "Wait",
+    "armies_needed",
     "battle",
+    "campaign",
     "combat",
     "combats",
     "games",
@@ -30,4 +45,5 @@ __all__ = [
     "read_map",
     "roll",
     "shipped_maps",
+    "win_table",
 ]

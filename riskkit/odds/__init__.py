@@ -2,15 +2,19 @@
 
 from riskkit.odds.battles import Battle as Battle
 from riskkit.odds.battles import battle, roll
+from riskkit.odds.campaigns import Campaign as Campaign
+from riskkit.odds.campaigns import campaign
 from riskkit.odds.dice import Reroll, Save
 from riskkit.odds.display import Probability as Probability
 from riskkit.odds.distribution import Distribution
+from riskkit.odds.needs import armies_needed
 from riskkit.odds.registry import CombatLike as CombatLike
 from riskkit.odds.registry import combat, combats, register_combat
 from riskkit.odds.rounds import Offer as Offer
 from riskkit.odds.rounds import Round as Round
 from riskkit.odds.rounds import Throw as Throw
 from riskkit.odds.rules import Combat
+from riskkit.odds.tables import win_table
 from riskkit.odds.waits import Wait
 
 __all__ = [
@@ -19,9 +23,12 @@ __all__ = [
     "Reroll",
     "Save",
     "Wait",
+    "armies_needed",
     "battle",
+    "campaign",
     "combat",
     "combats",
     "register_combat",
     "roll",
+    "win_table",
 ]

@@ -1,11 +1,11 @@
 """The parts of a combat: re-rolls, saves, and the dice that one side holds."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
+from math import comb, factorial, prod
 from typing import Literal, TypeAlias
 
 from riskkit.arguments import match_name, whole
@@ -177,7 +177,7 @@ class Pool:
     resort: bool
     reroll: Reroll | None
 
-    def _limited(self, die: int, value: int) -> int:
+    def limited(self, die: int, value: int) -> int:
         return min(max(value, 1), self.sides[die]) if self.clamp else value
 
     def order(self, faces: Faces) -> list[int]:
@@ -193,10 +193,13 @@ class Pool:
         values = [faces[die] + self.modifiers[die] for die in order]
         values[0] += self.highest
         values[pairs - 1] += self.lowest
-        ranked = [(self._limited(die, value), die) for value, die in zip(values, order, strict=True)]
+        ranked = [(self.limited(die, value), die) for value, die in zip(values, order, strict=True)]
         if self.resort:
             ranked.sort(key=lambda entry: -entry[0])
         return ranked[:pairs]
+
+    def values(self, faces: Faces, pairs: int) -> tuple[int, ...]:
+        return tuple(value for value, _ in self.ranked(faces, pairs))
 
     @cached_property
     def alike(self) -> list[list[int]]:
@@ -215,6 +218,27 @@ class Pool:
         return tuple(hand)
 
     @cached_property
-    def hands(self) -> Counter[Faces]:
+    def hand_count(self) -> int:
+        return prod(comb(self.sides[group[0]] + len(group) - 1, len(group)) for group in self.alike)
+
+    @cached_property
+    def hands(self) -> dict[Faces, int]:
         """Each hand, and the number of ways to roll it."""
-        return Counter(map(self.hand, all_faces(self.sides)))
+        dice = [die for group in self.alike for die in group]
+        places = [dice.index(die) for die in range(len(dice))]
+        hands = {}
+        for parts in product(*(_like_hands(len(group), self.sides[group[0]]) for group in self.alike)):
+            faces = [face for part, _ in parts for face in part]
+            hands[tuple(faces[place] for place in places)] = prod(ways for _, ways in parts)
+        return hands
+
+    @cached_property
+    def places(self) -> dict[Faces, int]:
+        return {hand: place for place, hand in enumerate(self.hands)}
+
+
+def _like_hands(dice: int, sides: int) -> list[tuple[Faces, int]]:
+    return [
+        (faces, factorial(dice) // prod(factorial(faces.count(face)) for face in set(faces)))
+        for faces in combinations_with_replacement(range(1, sides + 1), dice)
+    ]

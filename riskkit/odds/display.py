@@ -22,6 +22,10 @@ class Html(str):
         return str(self)
 
 
+class Rounded(float):
+    """A chance that is known not to be certain either way, even if its float is 0 or 1."""
+
+
 def html(value: object) -> Html:
     return value if isinstance(value, Html) else Html(escape(str(value)))
 
@@ -32,6 +36,8 @@ def percent(chance: Probability) -> str:
     >>> percent(Fraction(1445, 3888)), percent(1e-9), percent(0.999999)
     ('37.17%', '1.0e-7%', '>99.99%')
     """
+    if isinstance(chance, Rounded) and chance in (0, 1):
+        return ">99.99%" if chance else "<1e-20%"
     if chance in (0, 1):
         return f"{int(chance):.0%}"
     if chance >= 0.99995:

@@ -75,6 +75,13 @@ class Distribution(Mapping[T, Probability]):
             self._weights = {key: self._weights[key] for key in sorted(self._weights)}  # type: ignore[type-var]
         self._total = sum(self._weights.values())
         self.label = label
+        self._caption: Callable[[], tuple[str, str]] | None = None
+
+    def _captioned(self, caption: Callable[[], tuple[str, str]]) -> Distribution[T]:
+        """A copy whose displays carry this title and note, which are put into words only when shown."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _caption=caption)
+        return twin
 
     @staticmethod
     def die(sides: int = 6) -> Distribution[int]:
@@ -87,7 +94,7 @@ class Distribution(Mapping[T, Probability]):
         return isinstance(self._total, int)
 
     def _share(self, weight: Any) -> Probability:
-        return readable(Fraction(weight, self._total)) if self.exact else float(weight / self._total)
+        return share(weight, self._total)
 
     def __getitem__(self, outcome: T) -> Probability:
         return self._share(self._weights.get(outcome, 0))
@@ -249,12 +256,13 @@ class Distribution(Mapping[T, Probability]):
             )
             for outcome in shown
         ]
+        title, note = self._caption() if self._caption else ("", "")
         notes = []
         if all(isinstance(outcome, Real) for outcome in self):
             notes.append(f"Mean {display.number(self.mean)}, standard deviation {display.number(self.std)}.")
         if len(self) > len(shown):
             notes.append(f"The likeliest {len(shown)} of {len(self):,} outcomes; .to_frame() has them all.")
-        return display.table("", rows, (*names, "", "chance"), " ".join(notes))
+        return display.table(title, rows, (*names, "", "chance"), " ".join([*notes, note]).strip())
 
 
 class LongFraction(Fraction):
@@ -272,6 +280,11 @@ def readable(value: Probability) -> Probability:
     if type(value) is Fraction and max(value.numerator.bit_length(), value.denominator.bit_length()) > 14_000:
         return LongFraction(value)
     return value
+
+
+def share(weight: Any, total: int | float) -> Probability:
+    """A Fraction of a whole-number total, or else a float."""
+    return readable(Fraction(weight, total)) if isinstance(total, int) else float(weight / total)
 
 
 def random_stream(seed: int | random.Random | None) -> random.Random:

@@ -114,7 +114,9 @@ def combats() -> list[str]:
 def factory_of(source: str | HasCombat) -> tuple[str, Factory]:
     if not isinstance(source, str) and hasattr(source, "name") and callable(getattr(source, "combat", None)):
         return source.name, source.combat
-    name = match_name("combat", source, _FACTORIES)
+    name = (
+        source if type(source) is str and source in _FACTORIES else match_name("combat", source, _FACTORIES)
+    )
     return name, _FACTORIES[name]
 
 
@@ -136,13 +138,22 @@ def combat(name: CombatLike = "classic", /, **situation: Any) -> Combat:
         raise ValueError(f"The combat {title!r} takes no situation; got {', '.join(situation)}.")
     values = {}
     for key, value in situation.items():
-        setting = known[match_name(f"{title} setting", key, known)]
+        setting = known.get(key) or known[match_name(f"{title} setting", key, known)]
         values[setting.name] = setting.checked(value)
-    made = factory(**values)
+    # A scenario object may change between calls, and a value of no known kind may not hash.
+    steady = isinstance(name, str) and all(isinstance(value, int | str | None) for value in values.values())
+    return (_remembered if steady else _made)(title, factory, **values)
+
+
+def _made(title: str, factory: Factory, /, **values: Any) -> Combat:
+    made, known = factory(**values), settings(factory)
     if not isinstance(made, Combat):
         raise ValueError(f"The combat of {title!r} must be a Combat; got {made!r}.")
     details = ", ".join(f"{key}={value}" for key, value in values.items() if value != known[key].default)
     return replace(made, name=f"{title} ({details})" if details else title)
+
+
+_remembered = lru_cache(maxsize=1024, typed=True)(_made)
 
 
 def _classic() -> Combat:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import comb
 from operator import itemgetter
 
 from riskkit.arguments import whole
+from riskkit.odds.counting import Pair as Pair
+from riskkit.odds.counting import count_successes
 from riskkit.odds.dice import SIDES, Choice, Faces, Pool, Save, Side, all_faces
 from riskkit.odds.distribution import Distribution
-
-Pair = tuple[int, int]
+from riskkit.odds.policy import Policy
 
 LOSSES = ("attacker loses", "defender loses")
 SUCCESSES = ("attacker's successes", "defender's successes")
@@ -48,8 +48,8 @@ class Round:
         return {}
 
     @cached_property
-    def _outlooks(self) -> dict[object, Distribution[Pair]]:
-        return {}
+    def _policy(self) -> Policy:
+        return Policy(self)
 
     def throw(self, faces: Faces) -> Throw:
         """The dice as they first fall: the attacker's faces, then the defender's."""
@@ -79,9 +79,8 @@ class Round:
     @cached_property
     def successes(self) -> Distribution[Pair]:
         """(attacker's successes, defender's successes) once all re-rolls are made."""
-        attack, defense = (pool.hands for pool in self.pools)
-        ways = Distribution({(a, d): attack[a] * defense[d] for a in attack for d in defense})
-        return ways.then(lambda hands: Throw(self, *hands).outlook(), SUCCESSES)
+        rerolls = any(pool.reroll for pool in self.pools)
+        return Distribution(self._policy.successes() if rerolls else count_successes(self), SUCCESSES)
 
     @cached_property
     def losses(self) -> Distribution[Pair]:
@@ -121,17 +120,7 @@ class Offer:
     @cached_property
     def best(self) -> Choice:
         """The choice that the calculators assume."""
-        if self.forced:
-            return self.choices[0]
-        own = SIDES.index(self.side)
-        reroll = self.throw.round.pools[own].reroll
-        assert reroll
-
-        def merits(choice: Choice) -> list[object]:
-            results = self.throw.outlook(choice).map(lambda got: reroll.merits(got[own], got[1 - own]))
-            return [results.expect(lambda merit, n=n: merit[n]) for n in range(3)]  # type: ignore[misc]
-
-        return max(self.choices, key=merits)
+        return self.choices[0] if self.forced else self.throw.round._policy.best(self.throw)
 
 
 @dataclass(frozen=True)
@@ -211,42 +200,14 @@ class Throw:
             return Throw(self.round, faces[0], faces[1], own, choice[0])
         return Throw(self.round, faces[0], faces[1], own + 1)
 
-    def outlook(self, choice: Choice | None = None) -> Distribution[Pair]:
+    def outlook(self, choice: Choice | None = None, policy: Policy | None = None) -> Distribution[Pair]:
         """The final successes after `choice` (by default the best one), with best choices from then on."""
         if choice is not None:
-            throws = (self._after(choice, faces) for faces in all_faces(self.sides(choice)))
-            return Distribution(Counter(_Branch(throw) for throw in throws)).then(_Branch.outlook, SUCCESSES)
-        return _Branch(self).outlook()
+            falls = Distribution(dict.fromkeys(all_faces(self.sides(choice)), 1))
+            return falls.then(lambda faces: self._after(choice, faces).outlook(None, policy), SUCCESSES)
+        weights = (policy or self.round._policy).ahead(self) if self.offer else {self.successes: 1}
+        return Distribution(weights, SUCCESSES)
 
     def losses(self, choice: Choice | None = None) -> Distribution[Pair]:
         """The final (attacker losses, defender losses) after `choice`, saves included."""
         return self.outlook(choice).then(self.round.losses_from, LOSSES)
-
-
-class _Branch:
-    """A throw, equal to every other that differs only in the order of like dice."""
-
-    def __init__(self, throw: Throw) -> None:
-        self.throw = throw
-        attack, defense = throw.round.pools
-        again = None
-        if (die := throw.rerolled) is not None:
-            pool = throw.round.pools[throw.turn]
-            again = pool.sides[die], pool.modifiers[die], (throw.attack, throw.defense)[throw.turn][die]
-        self.key = attack.hand(throw.attack), defense.hand(throw.defense), throw.turn, again
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Branch) and self.key == other.key
-
-    def outlook(self) -> Distribution[Pair]:
-        throw, known = self.throw, self.throw.round._outlooks
-        if self.key not in known:
-            if len(known) > THROWS_KEPT:
-                known.clear()
-            offer = throw.offer
-            found = throw.outlook(offer.best) if offer else Distribution({throw.successes: 1}, SUCCESSES)
-            known[self.key] = found
-        return known[self.key]

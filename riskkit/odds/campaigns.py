@@ -1,0 +1,218 @@
+"""A push through several territories, one after another."""
+
+from __future__ import annotations
+
+import reprlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from riskkit.odds import display, registry
+from riskkit.odds.counting import Pair
+from riskkit.odds.dice import flag
+from riskkit.odds.display import Probability
+from riskkit.odds.distribution import Distribution, readable, share
+from riskkit.odds.registry import CombatLike
+from riskkit.odds.rules import Combat
+from riskkit.odds.terms import Terms, armies
+from riskkit.odds.walks import Walk
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+
+MOST_TERRITORIES = 1_000
+
+
+@dataclass(frozen=True)
+class Stop:
+    """One territory on the way."""
+
+    name: str
+    defenders: int
+    combat: Combat
+    leave: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Campaign:
+    """The odds of taking territories in order, which `campaign` and `best_route` make.
+
+    `taken[i]` is the chance of getting as far as taking `route[i]`, and `win` that of taking them all.
+
+    >>> [round(chance, 3) for chance in campaign(8, [3, 2, 2]).taken]
+    [0.947, 0.771, 0.477]
+    """
+
+    attackers: int
+    stay: int
+    exact: bool
+    stops: tuple[Stop, ...] = ()
+    taken: tuple[Probability, ...] = ()
+    _arrivals: Distribution[int] | None = None  # the survivors of the last battle, given that all were won
+
+    @property
+    def route(self) -> tuple[str, ...]:
+        return tuple(stop.name for stop in self.stops)
+
+    @property
+    def defenders(self) -> tuple[int, ...]:
+        return tuple(stop.defenders for stop in self.stops)
+
+    @property
+    def win(self) -> Probability:
+        return self.taken[-1] if self.taken else share(1, 1 if self.exact else 1.0)
+
+    @cached_property
+    def territories_taken(self) -> Distribution[int]:
+        """How many territories fall."""
+        chances = (1, *self.taken, 0)
+        steps = {count: max(chances[count] - chances[count + 1], 0) for count in range(len(self.taken) + 1)}
+        return Distribution(steps, "territories taken")
+
+    @cached_property
+    def attackers_left(self) -> Distribution[int]:
+        """The armies that reach the last territory, its garrison among them; 0 if it is not taken."""
+        arrivals = {count: self.win * chance for count, chance in (self._arrivals or {}).items()}
+        return Distribution({0: max(1 - self.win, 0), **arrivals}, "attackers left")
+
+    def _fighters(self) -> dict[int, Any]:
+        """The weights of the armies that can fight the next battle, given that all so far were won."""
+        if not self.stops:
+            return {max(self.attackers - self.stay, 0): 1 if self.exact else 1.0}
+        fighters: dict[int, Any] = defaultdict(int)
+        for count, weight in (self._arrivals._weights if self._arrivals else {}).items():
+            fighters[max(count - self.stops[-1].leave, 0)] += weight
+        return fighters
+
+    def _onward(self, stop: Stop) -> Campaign:
+        """This campaign with one more territory at its end."""
+        stops, fighters = (*self.stops, stop), self._fighters()
+        if not fighters:
+            return replace(self, stops=stops, taken=(*self.taken, self.win))
+        terms = Terms(max(fighters), stop.defenders, stop.combat)
+        terms.require_feasible(self.exact, timed=False)
+        ground, total = terms.ground, 1 if self.exact else sum(fighters.values())
+        starts = {
+            ground.state(n, stop.defenders): w if self.exact else w / total for n, w in fighters.items()
+        }
+        ends: dict[Pair, Any] = Walk(ground, self.exact).to_the_end(starts)
+        left = {ground.armies(*end): weight for end, weight in ends.items()}
+        wins = {end[0]: weight for end, weight in left.items() if ground.verdict(*end) == "win"}
+        chance = readable(self.win * min(share(sum(wins.values()), sum(left.values())), 1))
+        return replace(
+            self, stops=stops, taken=(*self.taken, chance), _arrivals=Distribution(wins) if wins else None
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """A pandas table with a row for each territory and the chance of taking it."""
+        import pandas as pd
+
+        columns = {
+            "territory": self.route,
+            "defenders": self.defenders,
+            "taken": list(map(float, self.taken)),
+        }
+        return pd.DataFrame(columns)
+
+    def plot(self, title: str = "") -> Any:
+        """A Plotly chart of the chance of getting as far as each territory."""
+        from riskkit.ui.odds_figures import campaign_figure
+
+        return campaign_figure(self, title)
+
+    def _title(self) -> str:
+        through = display.plural(len(self.stops), "territory", "territories")
+        return f"{display.plural(self.attackers, 'attacker')} through {through}"
+
+    def _conventions(self) -> str:
+        return Terms(self.attackers, 0, Combat(), self.stay).staying()
+
+    def __repr__(self) -> str:
+        return f"<Campaign of {self._title()}: wins {display.percent(self.win)}. {self._conventions()}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (
+                *(stop.name, f"{stop.defenders:,}", stop.combat.name or "your own", f"{stop.leave:,}"),
+                *(display.bar(chance, display.ATTACK), display.chance(chance)),
+            )
+            for stop, chance in zip(self.stops, self.taken, strict=True)
+        ]
+        note = self._conventions()
+        if self._arrivals:
+            note += f" After a win, {display.number(self._arrivals.mean)} reach the last one on average."
+        header = ("territory", "defenders", "combat", "left behind", "", "taken")
+        return display.table(f"{self._title()}: {display.percent(self.win)} to take all", rows, header, note)
+
+
+def is_several(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | set | frozenset)
+
+
+def for_each(name: str, value: Any, count: int, check: Callable[[Any], T]) -> list[T]:
+    """One checked value for each territory, from one for all or a list."""
+    values = list(value) if is_several(value) else [value] * count
+    if len(values) != count:
+        raise ValueError(
+            f"Give one {name} for all the territories, or {count}, one for each; got {len(values)}."
+        )
+    return [check(each) for each in values]
+
+
+def stops_of(defenders: Iterable[int] | Mapping[str, int], combat: Any, leave: Any) -> list[Stop]:
+    if isinstance(defenders, Mapping):
+        named = [(str(name), count) for name, count in defenders.items()]
+    elif is_several(defenders):
+        named = [
+            (str(place), count) for place, count in enumerate(islice(defenders, MOST_TERRITORIES + 1), 1)
+        ]
+    else:
+        named = []
+    if not 0 < len(named) <= MOST_TERRITORIES:
+        raise ValueError(
+            f"defenders lists the armies in 1 to {MOST_TERRITORIES:,} territories in order, such as [5, 2, 3] "
+            f"or {{'Siam': 5, 'Indonesia': 2}}; got {reprlib.repr(defenders)}."
+        )
+    combats = for_each("combat", combat, len(named), registry.combat)
+    garrisons = for_each("leave", leave, len(named), lambda count: armies("leave", count))
+    return [
+        Stop(name, armies("each of defenders", count), rules, garrison)
+        for (name, count), rules, garrison in zip(named, combats, garrisons, strict=True)
+    ]
+
+
+def campaign(
+    attackers: int,
+    defenders: Iterable[int] | Mapping[str, int],
+    combat: CombatLike | Iterable[CombatLike] = "classic",
+    *,
+    stay: int = 0,
+    leave: int | Iterable[int] = 1,
+    exact: bool = False,
+) -> Campaign:
+    """The odds of taking several territories in a row, fighting each battle to the end.
+
+    defenders: the armies in each territory, as a list or by name.
+    combat: one for all the battles, or one for each.
+    stay: how many of the attackers stay at the start.
+    leave: the garrison that stays in each territory taken, one number or one for each. One survivor is
+        enough to take a territory, but only those beyond its garrison go on.
+
+    >>> round(campaign(72, [22, 8, 2, 2, 2, 7, 1, 1, 3, 1, 2, 3, 5, 1], stay=1).win, 6)
+    0.810549
+    """
+    so_far = Campaign(armies("attackers", attackers), armies("stay", stay), flag("exact", exact))
+    stops = stops_of(defenders, combat, leave)
+    if exact:
+        for rules in {stop.combat for stop in stops}:  # the fractions grow as in one battle against them all
+            Terms(so_far.attackers, sum(stop.defenders for stop in stops), rules).require_feasible(
+                True, False, skirt=len(stops) == 1
+            )
+    for stop in stops:
+        so_far = so_far._onward(stop)
+    return so_far

@@ -1,0 +1,160 @@
+"""The ground that a battle walks over.
+
+A state is the losses so far. Its *level* is both sides' losses together, and `lost` is the attacker's part.
+Every round that changes anything raises the level, conversions or not, so nothing ever loops. Away from the
+edges, where a side has too few armies for all its dice, every state has the same steps: that ground is *open*.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import product
+from math import lcm
+from typing import Any, TypeAlias
+
+from riskkit.odds.counting import Pair
+from riskkit.odds.rounds import Round
+from riskkit.odds.rules import Combat
+
+Step: TypeAlias = tuple[int, int, Any]  # levels risen, attackers lost, weight
+Steps: TypeAlias = tuple[Step, ...]
+
+
+class Moves:
+    """The steps from any armies, or none where neither side can be hurt.
+
+    With `timed`, a step is one round. Otherwise rounds that change nothing are left out and the rest scaled up.
+    Exact weights are integers, over `base` for each round if `timed` and otherwise for each level risen.
+    """
+
+    def __init__(self, combat: Combat, exact: bool, timed: bool) -> None:
+        self.combat, self.exact, self.timed = combat, exact, timed
+        self.plenty, self.leads = combat._plenty, combat._leads
+        self._known: dict[tuple[int, int, int], Steps] = {}
+
+    def at(self, attackers: int, defenders: int) -> Steps:
+        most_attackers, most_defenders = self.plenty
+        kind = (
+            attackers if attackers < most_attackers else most_attackers,
+            defenders if defenders < most_defenders else most_defenders,
+            bisect_right(self.leads, attackers - defenders) if self.leads else 0,
+        )
+        steps = self._known.get(kind)
+        if steps is None:
+            chances = self._chances(self.combat.round(attackers, defenders))
+            steps = self._known[kind] = tuple((up, lost, self._weight(up, p)) for up, lost, p in chances)
+        return steps
+
+    def _chances(self, round: Round) -> list[Step]:
+        idle = round.losses[0, 0]
+        if idle == 1:
+            return []
+        if self.timed:
+            return [(x + y, x, chance) for (x, y), chance in round.losses.items()]
+        return [(x + y, x, chance / (1 - idle)) for (x, y), chance in round.losses.items() if x + y]
+
+    def _weight(self, rise: int, chance: Fraction) -> int | float:
+        return int(chance * self.base ** (1 if self.timed else rise)) if self.exact else float(chance)
+
+    def armies_leading_by(self, lead: int) -> Pair:
+        """The fewest armies on open ground with this many more attackers than defenders."""
+        attackers = max(self.plenty[0], self.plenty[1] + lead)
+        return attackers, attackers - lead
+
+    @cached_property
+    def bands(self) -> list[Steps]:
+        """The steps on open ground, for each stretch of leads with its own rules, the highest lead first."""
+        leads = (*reversed(self.leads), self.leads[0] - 1) if self.leads else (0,)
+        return [self.at(*self.armies_leading_by(lead)) for lead in leads]
+
+    @cached_property
+    def rounds(self) -> set[Round]:
+        """Every round that some armies fight."""
+        few = list(product(*(range(1, most + 1) for most in self.plenty)))
+        armies = set(few)
+        for lead in {*self.leads, *(lead - 1 for lead in self.leads)}:
+            armies |= {self.armies_leading_by(lead), *((a, a - lead) for a, _ in few)}
+            armies |= {(d + lead, d) for _, d in few}
+        return {self.combat.round(*each) for each in armies if min(each) > 0}
+
+    @cached_property
+    def idles(self) -> bool:
+        """Whether a round can change nothing in a fight that goes on."""
+        return any(0 < round.losses[0, 0] < 1 for round in self.rounds)
+
+    @cached_property
+    def even(self) -> bool:
+        """Whether every round on open ground takes the same number of armies."""
+        return len({rise for steps in self.bands for rise, _, _ in steps}) <= 1
+
+    @cached_property
+    def base(self) -> int:
+        base = 1
+        for rise, _, chance in sorted(step for round in self.rounds for step in self._chances(round)):
+            if self.timed:
+                base = lcm(base, chance.denominator)
+            else:
+                base *= (chance * base**rise).denominator
+        return base
+
+
+moves_of = lru_cache(maxsize=512)(Moves)
+
+
+class Ground:
+    """The states of a battle that starts from these armies, and where it stops."""
+
+    def __init__(self, combat: Combat, attackers: int, defenders: int, retreat_at: int = 0, goal: int = 0):
+        self.combat, self.attackers, self.defenders = combat, attackers, defenders
+        self.retreat_at, self.goal = retreat_at, goal
+        self.attacker_gains = int(combat.converts == "attacker")
+        self.defender_gains = int(combat.converts == "defender")
+        self.open_from = max(combat._plenty[0], retreat_at + 1), max(combat._plenty[1], goal + 1)
+
+    def armies(self, level: int, lost: int) -> Pair:
+        killed = level - lost
+        return (
+            self.attackers - lost + self.attacker_gains * killed,
+            self.defenders - killed + self.defender_gains * lost,
+        )
+
+    def state(self, attackers: int, defenders: int) -> Pair:
+        """The (level, lost) at which these armies are left."""
+        lost, killed = self.attackers - attackers, self.defenders - defenders
+        lost, killed = lost + self.attacker_gains * killed, killed + self.defender_gains * lost
+        return lost + killed, lost
+
+    @property
+    def top(self) -> int:
+        """The highest level there is."""
+        return self.state(0, 0)[0]
+
+    @property
+    def most_states(self) -> int:
+        """At least as many as the states that the battle can reach."""
+        converts = self.attacker_gains * self.defenders + self.defender_gains * self.attackers
+        return (self.attackers + 1) * (self.defenders + 1) + converts * (converts + 1) // 2
+
+    def verdict(self, attackers: int, defenders: int) -> str:
+        if defenders <= self.goal and attackers > 0:
+            return "win"
+        return "lose" if attackers <= self.retreat_at else "undecided"
+
+    def span(self, level: Any, attackers: int, defenders: int) -> tuple[Any, Any]:
+        """The range of `lost` on a level, or an array of levels, that leaves at least these armies."""
+        most_attackers, fewest_defenders = self.armies(level, 0)
+        return (
+            -((fewest_defenders - defenders) // (1 + self.defender_gains)),
+            (most_attackers - attackers) // (1 + self.attacker_gains) + 1,
+        )
+
+    def runs(self, level: int, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
+        """A range of open ground, cut where the lead changes the rules, as (band, start, stop)."""
+        attackers, defenders = self.armies(level, 0)
+        fall = 2 + self.attacker_gains + self.defender_gains
+        cuts = [(attackers - defenders - lead) // fall + 1 for lead in reversed(self.combat._leads)]
+        for band, cut in enumerate([*cuts, stop]):
+            if start < (cut := min(cut, stop)):
+                yield band, start, cut
+                start = cut

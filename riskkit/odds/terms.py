@@ -1,0 +1,152 @@
+"""The terms of a battle as a user gives them, checked, and the limits on its size."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from riskkit.arguments import whole
+from riskkit.odds import registry
+from riskkit.odds.display import plural
+from riskkit.odds.edges import can_skirt
+from riskkit.odds.ground import Ground, moves_of
+from riskkit.odds.registry import CombatLike
+from riskkit.odds.rules import Combat
+from riskkit.odds.walks import UNCUT_ARMIES
+
+MOST_ARMIES = 1_000_000
+MOST_ARMIES_WITH_LEADS = 30_000
+MOST_EXACT_ARMIES = 5_000
+MOST_EXACT_WORK = 4e10  # states visited, times the bits in each one's weight
+MOST_EVEN_ROUNDS = 250_000
+MOST_UNEVEN_ROUNDS = 2_000
+
+
+def armies(name: str, count: object) -> int:
+    if (number := whole(name, count)) > MOST_ARMIES:
+        raise ValueError(
+            f"{name} can be at most {MOST_ARMIES:,}. For more, scale both sides down: by then the result "
+            "follows the mean losses of one round, which roll(3, 2) gives."
+        )
+    return number
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Who fights under which rules, and when the fight stops. `attackers` counts those who stay."""
+
+    attackers: int
+    defenders: int
+    combat: Combat
+    stay: int = 0
+    rounds: int | None = None
+    retreat_at: int = 0
+    goal: int = 0
+
+    @staticmethod
+    def checked(
+        attackers: int,
+        defenders: int,
+        combat: CombatLike,
+        stay: int = 0,
+        rounds: int | None = None,
+        retreat_at: int = 0,
+        goal: int = 0,
+    ) -> "Terms":
+        return Terms(
+            armies("attackers", attackers),
+            armies("defenders", defenders),
+            registry.combat(combat),
+            armies("stay", stay),
+            None if rounds is None else whole("rounds", rounds),
+            armies("retreat_at", retreat_at),
+            armies("goal", goal),
+        )
+
+    @property
+    def fighters(self) -> int:
+        return max(self.attackers - self.stay, 0)
+
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground(self.combat, self.fighters, self.defenders, self.retreat_at, self.goal)
+
+    @property
+    def idles(self) -> bool:
+        return moves_of(self.combat, False, True).idles
+
+    @property
+    def timed(self) -> bool:
+        """Whether the rounds can run out."""
+        return self.rounds is not None and (self.rounds < self.ground.top or self.idles)
+
+    @property
+    def truncates(self) -> bool:
+        """Whether floats drop the least likely states."""
+        return self.fighters + self.defenders > UNCUT_ARMIES
+
+    def require_feasible(
+        self, exact: bool, timed: bool, rounds: int | None = None, skirt: bool = True
+    ) -> None:
+        """Refuse work past the limits before any of it is done.
+
+        `rounds` stands in for the terms' own, and `skirt` says whether the shortcut along the edges may help.
+        """
+        fighters, defenders, top = self.fighters, self.defenders, self.ground.top
+        if self.combat._leads and min(fighters, defenders) > MOST_ARMIES_WITH_LEADS:
+            raise ValueError(
+                f"Where the rules depend on who has more armies, the smaller side can have at most "
+                f"{MOST_ARMIES_WITH_LEADS:,}. Use the combat that holds while one side leads, or fewer armies."
+            )
+        rounds = self.rounds if rounds is None else rounds
+        steps = top if rounds is None else rounds if exact and self.idles else min(rounds, top)
+        if timed and steps > MOST_UNEVEN_ROUNDS:
+            most = MOST_EVEN_ROUNDS if moves_of(self.combat, False, True).even else MOST_UNEVEN_ROUNDS
+            if steps > most:
+                raise ValueError(
+                    f"This battle can last {steps:,} rounds, and with this combat rounds are counted up to "
+                    f"{most:,}. Set rounds= to no more than that, or fight to the end and leave .length alone."
+                )
+        if exact and self._exact_work(steps, timed, skirt) > MOST_EXACT_WORK:
+            raise ValueError(
+                f"Exact fractions for {fighters:,} against {defenders:,} would take too long with this combat"
+                f"{', round by round' if timed else ''}. Leave out exact=True: floats are good to 1e-9."
+            )
+
+    def _exact_work(self, steps: int, timed: bool, skirt: bool) -> float:
+        moves, sides = moves_of(self.combat, True, timed), (self.fighters, self.defenders)
+        bits = steps * moves.base.bit_length()
+        if timed:
+            reach = steps * max(moves.plenty)
+            across = min(min(sides), reach) * (2 if moves.even else min(max(sides), reach))
+            return steps * across * (bits + 4_000)
+        if max(sides) > MOST_EXACT_ARMIES:
+            return float("inf")
+        if skirt and can_skirt(self.ground, moves):
+            return 50 * steps * bits
+        return self.ground.most_states * bits * (1 + moves.base.bit_length() / 30)
+
+    def title(self) -> str:
+        attackers, defenders = plural(self.attackers, "attacker"), plural(self.defenders, "defender")
+        return f"{attackers} against {defenders}, {self.combat.name or 'your own rules'}"
+
+    def conventions(self) -> str:
+        """What the counts mean and when the fight stops, in words."""
+        words = [self.staying()]
+        words.append(
+            "Fought to the end." if self.rounds is None else f"At most {plural(self.rounds, 'round')}."
+        )
+        if self.retreat_at:
+            words.append(f"The attacker gives up at {plural(self.retreat_at, 'fighter')} or fewer.")
+        if self.goal:
+            words.append(f"A win leaves {plural(self.goal, 'defender')} or fewer.")
+        return " ".join(words)
+
+    def round_caption(self) -> tuple[str, str]:
+        return f"One round: {self.title()}", f"{self.staying()} {self.combat}"
+
+    def caption(self, won: bool = False) -> tuple[str, str]:
+        return self.title() + ", given a win" * won, self.conventions()
+
+    def staying(self) -> str:
+        if not self.stay:
+            return "All the attackers fight; none stays home."
+        return f"{self.stay:,} must stay home, so {self.fighters:,} can fight."
