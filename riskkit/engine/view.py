@@ -1,6 +1,7 @@
 """What one player may know."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -98,7 +99,8 @@ class View:
         seed, seen = whole("seed", seed), self._referee
         turn = seen.turns[-1]
         guess = [Guess(self.player, seed)] if seen.rules.has_secrets and seen.prompt else []
-        return Game(Referee(seen.setup, seed, [], turn.start, [*turn.answers, *guess]))
+        setup = replace(seen.setup, dice="auto")
+        return Game(Referee(setup, seed, [], turn.start, [*turn.answers, *guess]))
 
 
 class Glance(View):
