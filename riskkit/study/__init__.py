@@ -1,0 +1,13 @@
+"""Many games, and what they say. This layer knows no variant."""
+
+from riskkit.study.estimates import Estimate
+from riskkit.study.forecasts import Forecast, forecast
+from riskkit.study.policies import policy
+from riskkit.study.studies import Study, simulate
+from riskkit.study.sweeps import Comparison, Sweep, compare, sweep
+from riskkit.study.tournaments import Tournament, tournament
+
+__all__ = [
+    "Comparison", "Estimate", "Forecast", "Study", "Sweep", "Tournament",
+    "compare", "forecast", "policy", "simulate", "sweep", "tournament",
+]  # fmt: skip

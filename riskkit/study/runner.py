@@ -1,0 +1,123 @@
+"""Plays numbered games on any number of workers, and keeps what has finished."""
+
+import hashlib
+import random
+import secrets
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from numbers import Integral
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+from riskkit.arguments import whole
+from riskkit.engine.game import MAX_SEED
+
+MOST_GAMES = 1_000_000
+MOST_JOBS = 1024
+
+R = TypeVar("R", covariant=True)
+
+
+class Job(Protocol[R]):
+    """Numbered games. What one gives depends on its number alone, so it may be played anywhere."""
+
+    def play(self, number: int) -> R: ...
+
+
+def checked_seed(seed: int | None) -> int:
+    """The seed that was asked for, or with None a fresh one."""
+    return secrets.randbelow(1_000_000) if seed is None else whole("seed", seed, 0, MAX_SEED)
+
+
+def game_seed(purpose: str, seed: int, number: int) -> int:
+    """One game's seed. Neighboring seeds share no games, and 48 bits survive a spreadsheet."""
+    return int.from_bytes(hashlib.blake2b(f"{purpose} {seed} {number}".encode(), digest_size=6).digest())
+
+
+@contextmanager
+def seeded_globals(seed: int) -> Iterator[None]:
+    """Make a bot repeatable even if it calls `random.choice` or `np.random` instead of its own generator."""
+    before = random.getstate(), np.random.get_state()
+    random.seed(f"globals {seed}")
+    np.random.seed(seed % 2**32)
+    try:
+        yield
+    finally:
+        random.setstate(before[0])
+        np.random.set_state(before[1])
+
+
+class _Parcel:
+    """A job that is pickled once and unpickled once a worker, so that its board's caches stay warm."""
+
+    def __init__(self, job: Job[Any]) -> None:
+        import cloudpickle
+
+        try:
+            self._data = cloudpickle.dumps(job)
+        except Exception as error:
+            raise ValueError(
+                f"A bot, measure or scenario cannot be sent to other processes ({error}). "
+                "Keep open files, widgets and the like out of it, or use jobs=1."
+            ) from error
+
+    def play(self, number: int) -> Any:
+        return _unpack(self._data).play(number)
+
+
+@lru_cache(maxsize=128)
+def _unpack(data: bytes) -> Job[Any]:
+    import cloudpickle
+
+    job: Job[Any] = cloudpickle.loads(data)
+    return job
+
+
+def _play(job: Job[R], which: int, number: int) -> tuple[int, int, R]:
+    return which, number, job.play(number)
+
+
+def check_jobs(jobs: int) -> int:
+    """joblib's number of workers."""
+    if isinstance(jobs, bool) or not isinstance(jobs, Integral) or not 0 < abs(int(jobs)) <= MOST_JOBS:
+        raise ValueError(f"jobs must be from 1 to {MOST_JOBS:,}, or -1 for every core; got {jobs!r}.")
+    return int(jobs)
+
+
+def play_all(
+    work: Sequence[Job[R]],
+    games: int,
+    jobs: int,
+    progress: bool | None,
+    on_result: Callable[[R], None] = lambda result: None,
+) -> list[list[R]]:
+    """Each job's results in order. An interrupt returns those that have finished.
+
+    The jobs advance side by side, so that an interrupt leaves each with about the same seeds.
+    """
+    from joblib import Parallel, delayed, effective_n_jobs
+    from tqdm.auto import tqdm
+
+    total, jobs = games * len(work), check_jobs(jobs)
+    if total > MOST_GAMES:
+        raise ValueError(f"That makes {total:,} games; the most in one call is {MOST_GAMES:,}.")
+    jobs = 1 if total == 1 else jobs
+    sent = work if effective_n_jobs(jobs) == 1 else [_Parcel(job) for job in work]
+    tasks = (delayed(_play)(job, which, number) for number in range(games) for which, job in enumerate(sent))
+    finished: list[dict[int, R]] = [{} for _ in work]
+    hidden = None if progress is None else not progress  # tqdm's None: only in a terminal or a notebook
+    bar = tqdm(total=total, unit="game", leave=False, delay=0 if progress else 1, disable=hidden)
+    with suppress(KeyboardInterrupt), bar:
+        results = Parallel(jobs, return_as="generator_unordered")(tasks)
+        try:
+            for which, number, result in results:
+                finished[which][number] = result
+                on_result(result)
+                bar.update()
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # that games were left unplayed
+                results.close()
+    return [[done[number] for number in sorted(done)] for done in finished]

@@ -1,0 +1,238 @@
+"""Many games of one kind."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from riskkit.arguments import match_name, whole
+from riskkit.engine import Game
+from riskkit.engine.setup import GameName
+from riskkit.odds.display import plural
+from riskkit.study.estimates import Estimate, average, mean, share
+from riskkit.study.report import Report, Row, Sections, fault_notes, interruption
+from riskkit.study.runner import MOST_GAMES, checked_seed, play_all
+from riskkit.study.seating import Entrants
+from riskkit.study.trials import COLUMNS, Fault, Measure, Record, Trial, Value, make_trial
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+OUTCOMES = ("won", "lost", "undecided")
+PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+class Study(Report):
+    """What `simulate` found. It holds a short record of each game, and no logs.
+
+    `won`, `lost` and `undecided` count games, and `faults` lists those in which something went wrong.
+
+    >>> study = simulate("apocalyte/meteor", games=4, bots="random", jobs=1, max_rounds=1)
+    >>> study.games, study.undecided, study.win_rate
+    (4, 4, 0.0% (0.0% to 49.0%))
+    """
+
+    def __init__(self, trial: Trial, records: Sequence[Record], asked: int) -> None:
+        self._trial, self._records, self._asked = trial, records, asked
+        self.seed, self.games, self.players = trial.seed, len(records), trial.start.players
+        self.interrupted = self.games < asked
+        outcomes = Counter(record.outcome for record in records)
+        self.won, self.lost, self.undecided = (outcomes[outcome] for outcome in OUTCOMES)
+        self.faults: list[Fault] = [record.fault for record in records if record.fault]
+
+    @property
+    def win_rate(self) -> Estimate:
+        """The share of all games that ended "won". An undecided game is not a win."""
+        return share(self.won, self.games)
+
+    @property
+    def by_seat(self) -> dict[int, Estimate]:
+        """The share of games that each seat won, alone or with allies."""
+        return {seat: self.estimate(seat) for seat in range(len(self.players))}
+
+    @property
+    def by_order(self) -> dict[int, Estimate]:
+        """The share of games won by whoever played first (0), second (1) and so on in the first round."""
+        return {
+            place: average([r.order[place] in r.winners for r in self._records if place < len(r.order)])
+            for place in range(len(self.players))
+        }
+
+    @property
+    def by_bot(self) -> dict[str, Estimate]:
+        """The share of its games that each bot won, in any of its seats.
+
+        A game that a bot broke counts against that bot, and is left out for the others.
+        """
+        wins: dict[str, list[bool]] = {name: [] for name, _ in self._trial.seating.entrants}
+        for record in self._records:
+            winners, fault = {record.bots[seat] for seat in record.winners}, record.fault
+            for name in set(record.bots):
+                if not fault or fault.seat is None or fault.culprit == name:
+                    wins[name].append(name in winners)
+        return {name: average(each) for name, each in wins.items()}
+
+    def estimate(self, of: str | int) -> Estimate:
+        """The average of "won", "lost", "undecided", "rounds", "steps", a measure, or a seat's wins."""
+        return average(list(self._numbers(of).values()))
+
+    def by(self, measure: str, of: str | int = "won") -> dict[Value, Estimate]:
+        """The win rate, or another `estimate`, for each value that a measure took."""
+        numbers, groups = self._numbers(of), defaultdict(list)
+        for number, value in self._values(measure).items():
+            if number in numbers:
+                groups[value].append(numbers[number])
+        ordered = sorted(groups, key=lambda value: (isinstance(value, str), value))
+        return {value: average(groups[value]) for value in ordered}
+
+    def game(self, number: int, step: int | None = None) -> Game:
+        """Replay a game to its end, its fault or a `step`. `rk.play` opens it at the table."""
+        number = whole("The game's number", number, 0, self._asked - 1)
+        game, replayed = self._trial.replay(number)
+        kept = next((record for record in self._records if record.game == number), replayed)
+        if (kept.outcome, kept.winners, kept.steps) != (replayed.outcome, replayed.winners, replayed.steps):
+            warnings.warn(
+                f"Game {number} went differently this time: a bot depends on more than its view and its "
+                "generator, or has been changed since.",
+                stacklevel=2,
+            )
+        return game if step is None else game.fork(step=step)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a game, with a column for each measure."""
+        import pandas as pd
+
+        def names(seats: Iterable[int]) -> str:
+            return ", ".join(self.players[seat] for seat in seats)
+
+        measures = self._measures()
+        rows = [
+            (
+                *(r.game, r.seed, r.outcome, r.outcome == "won", names(r.winners), r.rounds, r.steps),
+                *(", ".join(r.bots), names(r.order), r.reason, *map(r.measures.get, measures)),
+            )
+            for r in self._records
+        ]
+        return pd.DataFrame(rows, columns=[*COLUMNS, *measures], index=[r.game for r in self._records])
+
+    def history(self) -> "pd.DataFrame":
+        """What `each_round` measured: one row for each game and round. Round 0 is the set-up."""
+        import pandas as pd
+
+        if not self._trial.each_round:
+            raise ValueError("This study has no history. Pass each_round=, a function that takes a game.")
+        rows = [{"game": record.game, **row} for record in self._records for row in record.history]
+        return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["game", "round"])
+
+    def plot(self, of: str | None = None) -> "go.Figure":
+        """The win rates; or the spread of "rounds", "steps" or a measure; or an `each_round` one in time."""
+        from riskkit.ui import study_figures as figures
+
+        if of is None:
+            return super().plot()
+        timed = dict.fromkeys(name for r in self._records for row in r.history for name in row)
+        timed.pop("round", None)
+        of = match_name("measure", of, ["rounds", "steps", *self._measures(), *timed])
+        if of in timed:
+            return figures.history_figure(self._title(), of, self.history())
+        return figures.spread_figure(self._title(), of, self.to_frame())
+
+    def _measures(self) -> list[str]:
+        return list(dict.fromkeys(name for record in self._records for name in record.measures))
+
+    def _values(self, of: str | int) -> dict[int, Any]:
+        """A value for each game that has one."""
+        if not isinstance(of, str):
+            seat = whole("The seat", of, 0, len(self.players) - 1)
+            return {record.game: seat in record.winners for record in self._records}
+        unmeasured = self._trial.measure and not self._measures()  # no game got as far as naming its values
+        names = [of] if unmeasured else self._measures()
+        of = match_name("measure", of, [*OUTCOMES, "rounds", "steps", *names])
+        if of in OUTCOMES:
+            return {record.game: record.outcome == of for record in self._records}
+        if of in ("rounds", "steps"):
+            return {record.game: getattr(record, of) for record in self._records if record.outcome != "fault"}
+        return {r.game: r.measures[of] for r in self._records if r.measures.get(of) is not None}
+
+    def _numbers(self, of: str | int) -> dict[int, float]:
+        values = self._values(of)
+        if any(isinstance(value, str) for value in values.values()):
+            raise ValueError(f"The measure {of!r} is text, so it has no average. Try study.by({of!r}).")
+        return values
+
+    def _title(self) -> str:
+        trial = self._trial
+        who = ", ".join(name for name, _ in trial.seating.entrants)
+        size = f"{plural(self.games, 'game')}, {plural(len(self.players), 'player')}"
+        return f"{trial.variant.title}: {size} ({who})"
+
+    def _outcome_rows(self) -> list[Row]:
+        counts = {"won": self.won, "lost": self.lost, "undecided": self.undecided}
+        counts["fault"] = self.games - sum(counts.values())
+        always = OUTCOMES if self._trial.variant.cooperative else ("won", "undecided")
+        shown = {outcome: count for outcome, count in counts.items() if count or outcome in always}
+        return [Row(name, share(count, self.games), plural(count, "game")) for name, count in shown.items()]
+
+    def _average_rows(self) -> list[Row]:
+        rows = [Row("rounds", mean(list(self._values("rounds").values())))]
+        for name in self._measures():
+            values = list(self._values(name).values())
+            if not any(isinstance(value, str) for value in values):
+                remark = f"in {plural(len(values), 'game')}" if len(values) < self.games else ""
+                rows.append(Row(name, average(values), remark))
+        return rows
+
+    def _sections(self) -> Sections:
+        sections = {}
+        if not self._trial.variant.cooperative:
+            if len(bots := self.by_bot) > 1:
+                sections["Wins by bot"] = [Row(*each) for each in bots.items()]
+            sections["Wins by seat"] = [Row(self.players[seat], rate) for seat, rate in self.by_seat.items()]
+            sections["Wins by order of play"] = [Row(PLACES[n], rate) for n, rate in self.by_order.items()]
+        return {**sections, "Outcome": self._outcome_rows(), "Average": self._average_rows()}
+
+    def _notes(self) -> list[str]:
+        return [*interruption(self.games, self._asked), *fault_notes(self.faults)]
+
+
+def run_trials(trials: Sequence[Trial], games: int, jobs: int, progress: bool | None) -> list[list[Record]]:
+    """Play the trials, and warn of the first fault as soon as it is known."""
+    warned = False
+
+    def warn(record: Record) -> None:
+        nonlocal warned
+        if record.fault and not warned:
+            warned = True
+            warnings.warn(f"{record.fault} The other games go on; see .faults.", stacklevel=5)
+
+    return play_all(trials, games, jobs, progress, warn)
+
+
+def simulate(
+    game: GameName,
+    games: int = 100,
+    players: int | Sequence[str] | None = None,
+    bots: Entrants = "planner",
+    seed: int | None = 0,
+    jobs: int = -1,
+    *,
+    measure: Measure | None = None,
+    each_round: Measure | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Study:
+    """Let bots play many games, on every core unless `jobs` says otherwise. An interrupt keeps those done.
+
+    `bots` is one bot, or one a player. `measure(game)` is called on each finished game, and
+    `each_round(game)` after the set-up and each round; they return a value or a dict of values.
+    Other keywords, such as `preset`, `board`, `position` and the options, go to `new_game`.
+
+    >>> study = simulate("apocalyte/meteor", games=4, bots="random", jobs=1, max_rounds=2,
+    ...                  measure=lambda game: {"events": len(game.log)})
+    >>> study.estimate("events").games, study.game(3).result.rounds
+    (4, 2)
+    """
+    games = whole("games", games, 1, MOST_GAMES)
+    trial = make_trial(game, checked_seed(seed), bots, measure, each_round, players=players, **settings)
+    return Study(trial, run_trials([trial], games, jobs, progress)[0], games)
