@@ -1,0 +1,158 @@
+"""Before play: wastelands, the Holy Land, societies, the deal, and the order of turns."""
+
+from collections.abc import Sequence
+
+from riskkit.board import Board
+from riskkit.engine import Action, Steps
+from riskkit.variants.blitzkrieg.armies import Army
+from riskkit.variants.blitzkrieg.moves import Keep, Lead, Pawn, PlaceEye
+from riskkit.variants.blitzkrieg.position import SOCIETIES, Piece, Society
+from riskkit.variants.blitzkrieg.realm import Realm
+from riskkit.variants.common import SET_UP, place_armies, require
+from riskkit.variants.paths import distances_from, open_exits
+
+WILD = "a wild card"
+REDRAWS = 25  # on a board that nearly any draw would cut, a marker is dropped after this many
+
+
+def set_up(realm: Realm) -> Steps[None]:
+    position, options = realm.position, realm.options
+    if options.devastation:
+        yield from devastate(realm)
+    if options.societies and options.holy_land:
+        position.holy_land = yield from realm.draw(tuple(realm.exits), "societies", "Draw the Holy Land.")
+        realm.note("societies", "{territory} is the Holy Land.", territory=position.holy_land)
+    for seat in realm.seats:
+        yield from choose_society(realm, seat)
+    nations = [seat for seat in realm.seats if not realm.is_illuminatus(seat)]
+    illuminati = [seat for seat in realm.seats if realm.is_illuminatus(seat)]
+    deck = [*realm.exits, *[WILD] * options.wild_cards]
+    for seat in nations:
+        yield from deal(realm, seat, deck)
+    for seat in nations:
+        yield from offer_pawn(realm, seat)
+    for seat in nations:
+        yield from place_divisions(realm, seat)
+    for seat in illuminati:
+        yield from place_eye(realm, seat)
+    order = [*(yield from roll_for_order(realm, nations)), *(yield from roll_for_order(realm, illuminati))]
+    position.order = [*order]
+    realm.note(SET_UP, "The order of play is {order:names}.", order=order)
+
+
+def cuts(board: Board, lost: Sequence[str]) -> bool:
+    """Whether losing these territories would close the last way between two others."""
+    exits = open_exits(board.neighbors, lambda _, there: there not in lost)
+    doors = (
+        name for name, near in board.neighbors.items() if name not in lost and len(near) > len(exits[name])
+    )
+    return any(
+        distances_from(board.neighbors, [door]).keys() - distances_from(exits, [door]).keys() - set(lost)
+        for door in doors
+    )
+
+
+def devastate(realm: Realm) -> Steps[None]:
+    board, tries = realm.board, 0
+    while True:
+        markers = realm.options.devastation_markers - tries // REDRAWS
+        lost = yield from realm.draw_several(board.territories, markers, "devastation", "Draw a wasteland.")
+        if not (realm.options.keep_connected and cuts(board, lost)):
+            break
+        realm.note(
+            "devastation", "Losing {lost:list} would cut the board, so the draw is repeated.", lost=lost
+        )
+        tries += 1
+    realm.position.devastated = lost
+    for name in lost:
+        realm.note("devastation", "{territory} is devastated.", territory=name)
+
+
+def choose_society(realm: Realm, seat: int) -> Steps[None]:
+    position, options = realm.position, realm.options
+    open_: list[Society] = ["dictatorship"]
+    if options.societies:
+        open_ += ["corporate", "fanatic", "geotheistic", "utopia"]
+        if position.holy_land is None:
+            open_.remove("geotheistic")
+    if options.illuminati and position.society.count("illuminati") < len(realm.seats) - 1:
+        open_.append("illuminati")
+    if len(open_) > 1:
+        text = "{who:name}, choose what you lead."
+        move = yield from realm.ask("society", seat, "societies", text, *map(Lead, open_), who=seat)
+        position.society[seat] = move.society
+        realm.note("societies", "{who:name} leads the {society}.", who=seat, society=SOCIETIES[move.society])
+    if realm.is_illuminatus(seat):
+        position.dice[seat] = 0
+
+
+def deal(realm: Realm, seat: int, deck: list[str]) -> Steps[None]:
+    """Deal a player's cards. One who gets only wild cards draws on for a territory."""
+    options, dealt = realm.options, 0
+    while dealt < options.starting_cards or not realm.lands(seat):
+        cards = tuple(card for card in deck if dealt < options.starting_cards or card != WILD)
+        card = yield from realm.draw(cards, SET_UP, "Deal a card to {who:name}.", who=seat)
+        deck.remove(card)
+        dealt += 1
+        if card == WILD:
+            realm.earn(seat, options.wild_card_value)
+            realm.note(
+                SET_UP, "{who:name} draws a wild card, worth {n}.", who=seat, n=options.wild_card_value
+            )
+        else:
+            realm.position.owner[card] = seat
+            realm.note(SET_UP, "{who:name} is dealt {territory}.", who=seat, territory=card)
+
+
+def pawn_value(realm: Realm, territory: str) -> int:
+    value: int = getattr(realm.options, f"pawn_{realm.board.cards[territory]}")
+    return value
+
+
+def offer_pawn(realm: Realm, seat: int) -> Steps[None]:
+    def check(move: Pawn) -> None:
+        require(move.territory in realm.lands(seat), SET_UP, f"{move.territory} is not yours to pawn.")
+
+    pawning, move = Action(Pawn, lambda: map(Pawn, realm.lands(seat)), check), None
+    while move is None and len(realm.lands(seat)) > 1:
+        text = "{who:name}, keep your territories, or pawn or trade one."
+        move = yield from realm.ask_openly("pawn", seat, SET_UP, text, Keep(), pawning, who=seat)
+    if isinstance(move, Pawn):
+        value = pawn_value(realm, move.territory)
+        realm.position.owner[move.territory] = None
+        realm.earn(seat, value)
+        realm.note(
+            SET_UP, "{who:name} pawns {territory} for {n}.", who=seat, territory=move.territory, n=value
+        )
+
+
+def place_divisions(realm: Realm, seat: int) -> Steps[None]:
+    def add(territory: str, count: int) -> None:
+        realm.add(seat, territory, Army(count))
+
+    count, where = realm.options.starting_divisions, "a territory that you own"
+    yield from place_armies(realm, seat, count, realm.lands(seat), add, SET_UP, where)
+
+
+def place_eye(realm: Realm, seat: int) -> Steps[None]:
+    def check(move: PlaceEye) -> None:
+        require(move.territory in realm.exits, "devastation", f"{move.territory} is devastated.")
+
+    placing = Action(PlaceEye, lambda: map(PlaceEye, realm.exits), check)
+    move = yield from realm.ask(
+        "eye", seat, "eyes", "{who:name}, place your Eye anywhere.", placing, who=seat
+    )
+    realm.position.eyes.append(Piece(move.territory, seat))
+    realm.note("eyes", "{who:name}'s Eye opens in {territory}.", who=seat, territory=move.territory)
+
+
+def roll_for_order(realm: Realm, seats: list[int]) -> Steps[list[int]]:
+    """The highest roll goes first, after those who tie have rolled again; the rest follow by seat."""
+    leaders = seats
+    while len(leaders) > 1:
+        text = "Roll for the first turn: {seats:names}."
+        dice = yield from realm.roll((6,) * len(leaders), SET_UP, text, seats=leaders)
+        realm.note(SET_UP, "{seats:names} roll {faces:list} for the first turn.", seats=leaders, faces=dice)
+        leaders = [seat for seat, face in zip(leaders, dice, strict=True) if face == max(dice)]
+    first = seats.index(leaders[0]) if seats else 0
+    return seats[first:] + seats[:first]

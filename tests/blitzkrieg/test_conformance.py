@@ -1,0 +1,14 @@
+"""Blitzkrieg keeps the engine's promises with all options off and all on, on both boards."""
+
+import pytest
+
+from riskkit.variants.blitzkrieg.options import PARTS
+from tests.harness import check_conformance
+
+
+@pytest.mark.parametrize("board", ["classic", "2210"])
+@pytest.mark.parametrize(
+    ("on", "players", "preset"), [(False, 3, None), (True, 6, None), (True, 5, "written")]
+)
+def test_random_play_conforms(board, on, players, preset):
+    check_conformance("blitzkrieg", players, board=board, preset=preset, checks=4, **dict.fromkeys(PARTS, on))
