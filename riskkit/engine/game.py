@@ -203,11 +203,11 @@ class Game:
             warn_of_correction()
             return referee.at(number, 0, seed)
 
-    def undo(self) -> None:
-        """Take back the last step. Repeating it repeats its dice."""
+    def undo(self, steps: int = 1) -> None:
+        """Take back the last step, or several. Repeating a step repeats its dice."""
         if not self.steps:
             raise ValueError("There is nothing to undo: no step has been taken.")
-        self._referee = self._replayed(self.steps - 1)
+        self._referee = self._replayed(self.steps - whole("steps", steps, 1, self.steps))
 
     def fork(self, seed: int | None = None, *, step: int | None = None) -> "Game":
         """An independent copy, now or as it was after `step` steps. With a seed it rolls its own dice."""
