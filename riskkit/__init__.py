@@ -23,6 +23,7 @@ from riskkit.odds import (
     win_table,
 )
 from riskkit.study import Estimate, Study, compare, forecast, policy, simulate, sweep, tournament
+from riskkit.ui.launch import play
 
 __all__ = [
     "Board",
@@ -47,6 +48,7 @@ __all__ = [
     "load_game",
     "load_map",
     "new_game",
+    "play",
     "policy",
     "read_map",
     "roll",

@@ -1,0 +1,47 @@
+"""The way to the table. Importing this loads no widgets."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from riskkit.engine import Game, load_game, new_game
+from riskkit.engine.setup import GameName
+
+if TYPE_CHECKING:
+    from riskkit.ui.table.sitting import Seats
+    from riskkit.ui.table.widget import Table
+
+
+def play(
+    game: Game | GameName | Path | None = None,
+    players: int | Sequence[str] | None = None,
+    *,
+    bots: "Seats" = None,
+    speed: str = "normal",
+    autosave: bool | str | Path = True,
+    **arguments: Any,
+) -> "Table":
+    """The table: a widget for playing a game on its map. With no game it opens on the lobby.
+
+    `game` is a game in progress, the path of a save, or a name with any of `new_game`'s arguments.
+    `bots` has a bot, or None for a person, for each seat; a single bot takes every seat but the first.
+    `speed` is how fast the bots and the horde are narrated: "slow", "normal", "fast" or "instant".
+    `autosave` is the file to keep the game in; True picks one in ./riskkit-saves, and False keeps none.
+
+    >>> table = play("apocalyte/zombies", players=3, seed=1, bots="random")
+    >>> table.game.prompt.player
+    0
+    """
+    from riskkit.ui.table.widget import Table
+
+    saved = isinstance(game, Path) or (isinstance(game, str) and game.lower().endswith(".json"))
+    if game is not None and not saved and not isinstance(game, Game | Path):
+        game = new_game(game, players, **arguments)
+    elif given := [*(["players"] if players is not None else []), *arguments]:
+        raise ValueError(
+            f"{given[0]}= goes with the name of a new game, as in play('classic', {given[0]}=...)."
+        )
+    elif isinstance(game, str | Path):
+        game = load_game(game)
+    assert game is None or isinstance(game, Game)
+    return Table(game, bots, speed, autosave)

@@ -1,0 +1,170 @@
+"""Builds a move from clicks on the map and the panel's controls, and says why a click is illegal."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from riskkit.engine import Decision, Form, Game, IllegalMove, Move, View
+
+AnyForm = Form[Any]
+
+
+class Composer:
+    """One person's move in the making. `path` holds the territories clicked, and `open` the form shown."""
+
+    def __init__(self, game: Game, player: int) -> None:
+        prompt = game.prompt
+        assert isinstance(prompt, Decision)
+        self.view: View = game.view(player)
+        self.decision = prompt if prompt.player == player else prompt.out_of_turn(player)
+        self.forms: list[AnyForm] = self.decision.moves().forms
+        self.only: type[Move] | None = None  # the kind of move that clicks are limited to
+        self.path: tuple[str, ...] = ()
+        self.open: AnyForm | None = None
+        self.values: dict[str, Any] = {}
+        self.reset()
+
+    def reset(self, only: type[Move] | None = None) -> None:
+        """Drop the selection. A decision that is all one form keeps that form open."""
+        self.only, self.path = only, ()
+        adjustable = [form for form in self.in_panel() if form.fields]
+        simple = not self.map_kinds() and len(adjustable) == 1 and not self.decision.offers
+        self.usual = adjustable[0] if simple else None
+        self.show(self.usual)
+        if len(self.forms) == 1 and self.forms[0].suggested.path and self.forms[0].fields and not self.brush:
+            self.select(self.forms[0].suggested.path)
+
+    def show(self, form: AnyForm | None) -> None:
+        self.open, self.values = form, {}
+
+    def select(self, path: tuple[str, ...]) -> None:
+        self.path = path
+        self.show(next(iter(self.complete()), None))
+
+    def adopt(self, move: Move) -> None:
+        """Set the clicks and controls to a given move, as a hint does."""
+        self.only, self.path = None, move.path
+        self.show(next((form for form in self.forms if move in form), None) or Form(move))
+        assert self.open
+        self.values = {name: getattr(move, name) for name in self.open.fields}
+
+    @property
+    def move(self) -> Move | None:
+        """The move that the open form stands at."""
+        return None if self.open is None else dataclasses.replace(self.open.suggested, **self.values)
+
+    def objection(self, move: Move) -> IllegalMove | None:
+        try:
+            self.decision.check(move)
+        except IllegalMove as refusal:
+            return refusal
+        return None
+
+    def in_panel(self) -> list[AnyForm]:
+        """The moves that need no click on the map."""
+        return [form for form in self.forms if not form.suggested.path]
+
+    def map_kinds(self) -> list[type[Move]]:
+        return list(dict.fromkeys(type(form.suggested) for form in self.forms if form.suggested.path))
+
+    def _starting(self, path: tuple[str, ...]) -> list[AnyForm]:
+        return [
+            form
+            for form in self.forms
+            if self.only in (None, type(form.suggested)) and form.suggested.path[: len(path)] == path
+        ]
+
+    def complete(self) -> list[AnyForm]:
+        """The moves that the clicks so far spell in full."""
+        return [form for form in self._starting(self.path) if self.path and form.suggested.path == self.path]
+
+    def onward(self, path: tuple[str, ...] | None = None) -> dict[str, list[type[Move]]]:
+        """The territories that can be clicked next, each with the kinds of move that it leads to."""
+        path = self.path if path is None else path
+        kinds: dict[str, list[type[Move]]] = {}
+        for form in self._starting(path):
+            for name in form.suggested.path[len(path) : len(path) + 1]:
+                kinds.setdefault(name, []).append(type(form.suggested))
+        return kinds
+
+    @property
+    def brush(self) -> bool:
+        """Whether a click plays at once: one kind of move, one territory, no odds, and at most an amount."""
+        own = [
+            form for form in self.forms if form.suggested.path and not self.decision.is_offer(form.suggested)
+        ]
+        if not own or self.only not in (None, type(own[0].suggested)):
+            return False
+        first = own[0]
+        return (
+            len({type(form.suggested) for form in own}) == 1
+            and len(first.suggested.path_fields()) == 1
+            and len({form.suggested.path for form in own}) == len(own)
+            and [type(values) for values in first.fields.values()] in ([], [range])
+            and not self.view.facts(first.suggested)
+        )
+
+    @property
+    def most(self) -> int:
+        """The largest amount that one click of the brush could place."""
+        ranges = (values for form in self.forms if form.suggested.path for values in form.fields.values())
+        return max((values[-1] for values in ranges if isinstance(values, range)), default=1)
+
+    def click(self, name: str, amount: int = 1) -> Move | None:
+        """Take a click on the map. Returns the move if it is ready to play, or raises IllegalMove."""
+        if self.brush and not self.path:
+            for form in self._starting((name,)):
+                if not self.decision.is_offer(form.suggested):
+                    amounts = {key: _clamp(amount, values) for key, values in form.fields.items()}
+                    stroke: Move = dataclasses.replace(form.suggested, **amounts)
+                    return stroke
+            raise self.why_not((name,))
+        if name in self.onward():
+            self.select((*self.path, name))
+        elif self.path[-1:] == (name,):
+            if self.open is not None and not self.onward():
+                return self.move
+            self.reset(self.only)
+        elif len(self.path) > 1 and name in self.onward(self.path[:-1]):
+            self.select((*self.path[:-1], name))
+        elif self.path[:1] == (name,) or (name in self.onward(()) and not self._meant_as_target(name)):
+            self.select((name,))
+        else:
+            refusal = self.why_not((*self.path[:1], name))
+            if name in self.onward(()):
+                self.select((name,))
+            raise refusal
+        return None
+
+    def _meant_as_target(self, name: str) -> bool:
+        return len(self.path) == 1 and bool(self.onward()) and name in self.view.board.neighbors[self.path[0]]
+
+    def why_not(self, path: tuple[str, ...]) -> IllegalMove:
+        """The rules' own reason against the moves that these clicks could have meant."""
+        offered = self.map_kinds()
+        kinds = (
+            [self.only] if self.only else sorted(self.decision.kinds(), key=lambda kind: kind not in offered)
+        )
+        for attempt in (path, path[-1:]):
+            refusals = (self.objection(move) for kind in kinds for move in self._guesses(kind, attempt))
+            reasons = Counter((each.rule, each.reason) for each in refusals if each)
+            if reasons:
+                return IllegalMove(*reasons.most_common(1)[0][0])
+        return IllegalMove(self.decision.rule, f"Nothing can be done in {path[-1]} now. {self.decision.text}")
+
+    def _guesses(self, kind: type[Move], path: tuple[str, ...]) -> Iterator[Move]:
+        fields = kind.path_fields()
+        paths = [path] if len(fields) == len(path) else []
+        if len(fields) == len(path) + 1:
+            paths = [(*path, other) for other in self.view.board.neighbors[path[-1]]]
+        example = next((form.suggested for form in self.forms if type(form.suggested) is kind), None)
+        needed = [each.name for each in dataclasses.fields(kind) if each.default is dataclasses.MISSING]
+        if example is not None or set(needed) <= set(fields):
+            rest = {name: getattr(example, name) for name in needed if name not in fields}
+            yield from (kind(**rest, **dict(zip(fields, each, strict=True))) for each in paths)
+
+
+def _clamp(amount: int, values: Sequence[Any] | Mapping[str, Any]) -> int:
+    assert isinstance(values, range)
+    return max((value for value in values if value <= amount), default=values[0])

@@ -1,0 +1,160 @@
+"""A decision's moves as buttons, sliders and drop-downs, with the odds of the one in hand."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from riskkit.arguments import folded
+from riskkit.engine import Move
+from riskkit.engine.words import listed
+from riskkit.ui.story import facts_html
+from riskkit.ui.table.composer import AnyForm, Composer
+from riskkit.ui.table.controls import Controls, buttons, note, row, words
+
+if TYPE_CHECKING:
+    from riskkit.ui.table.play_tab import PlayTab
+
+MOST_BUTTONS = 8  # for one kind of move; more become a drop-down
+
+
+class MovePanel:
+    def __init__(self, tab: "PlayTab", ui: Controls, composer: Composer) -> None:
+        self.tab, self.ui, self.composer = tab, ui, composer
+        self.names, self.step = tab.game.players, tab.game.steps
+
+    def html(self) -> str:
+        composer = self.composer
+        if not composer.forms:
+            return note("There is no offer to make now.")
+        if not composer.path:
+            return self._start() + self._form() + self._panel_moves() + self._finder()
+        onward = listed(
+            dict.fromkeys(kind.label.lower() for kinds in composer.onward().values() for kind in kinds)
+        )
+        guide = (
+            f"{'Or click' if composer.open else 'Now click'} a lit territory ({onward})." if onward else ""
+        )
+        cancel = self.ui.button("Cancel", composer.reset, key="escape")
+        return (
+            f'<div class="rk-title">{escape(" → ".join(composer.path))}</div>'
+            + self._form()
+            + (guide and note(guide))
+            + self._panel_moves(cancel)
+            + self._finder()
+        )
+
+    def _start(self) -> str:
+        """How to begin a move on the map."""
+        composer, kinds = self.composer, self.composer.map_kinds()
+        if not kinds or composer.open:
+            return ""
+        parts = []
+        if composer.brush:
+            amounts = {str(n): n for n in (1, 2, 3, 5, 10) if n < composer.most} | {"All": 10**6}
+            now = self.tab.amount if self.tab.amount in amounts.values() else amounts["All"]
+            choose = partial(setattr, self.tab, "amount")
+            parts.append(note("Click a territory with a white edge."))
+            if composer.most > 1:
+                parts.append(row("Each click", self.ui.chips("Each click", amounts, now, choose)))
+        elif all(
+            composer.decision.is_offer(form.suggested) for form in composer.forms if form.suggested.path
+        ):
+            parts.append("" if composer.only is None else note("Click a territory with a white edge."))
+        else:
+            parts.append(note("Click a territory with a white edge to see what it can do."))
+        if len(kinds) > 1:
+            labels: dict[str, type[Move] | None] = {"Any": None, **{kind.label: kind for kind in kinds}}
+            parts.append(self.ui.chips("Kind of move", labels, composer.only, composer.reset))
+        return "".join(parts)
+
+    def _finder(self) -> str:
+        """A box for the name of a territory, for the keyboard and for those too small to find."""
+        composer, board = self.composer, self.tab.game.board
+        if not composer.map_kinds():
+            return ""
+        lit = list(composer.onward() or composer.onward(()))
+
+        def enter(text: str) -> None:
+            begun = [name for name in lit if folded(name).startswith(folded(text))]
+            exact = any(folded(name) == folded(text) for name in board.territories)
+            if text.strip():
+                self.tab.click(begun[0] if len(begun) == 1 and not exact else board.resolve(text), False)
+
+        key = f"rk-lit-{id(self.tab)}"
+        more = f'list="{key}" placeholder="…or type a territory (T)" data-key="t"'
+        options = "".join(f'<option value="{escape(name)}"></option>' for name in lit)
+        box = self.ui.text("Territory", "", enter, more)
+        return f'<div>{box}<datalist id="{key}">{options}</datalist></div>'
+
+    def _form(self) -> str:
+        """The move in hand: its rivals, its controls, its odds and the button that plays it."""
+        composer, form, move = self.composer, self.composer.open, self.composer.move
+        if form is None or move is None:
+            return ""
+        rivals = composer.complete() or [
+            each for each in composer.in_panel() if type(each.suggested) is type(move) and not composer.path
+        ]
+        kinds = {type(each.suggested): each for each in reversed(rivals)} | {type(move): form}
+        parts = []
+        if len(kinds) > 1:
+            labels = {each.suggested.label: kinds[type(each.suggested)] for each in rivals}
+            parts.append(self.ui.chips("Kind of move", labels, form, composer.show))
+        if len(alike := [each for each in rivals if type(each.suggested) is type(move)]) > 1:
+            labels = {each.suggested.describe(self.names): each for each in alike}
+            parts.append(self.ui.select("Which", labels, form, composer.show))
+        parts += [self._field(name, values, getattr(move, name)) for name, values in form.fields.items()]
+        refusal = composer.objection(move)
+        parts.append(note(refusal.reason) if refusal else facts_html(composer.view.facts(move)))
+        action = None if refusal else partial(self.tab.play, move)
+        parts.append(
+            self.ui.button(move.describe(self.names), action, key="enter", style="rk-go", at=self.step)
+        )
+        return f'<div class="rk-form">{"".join(parts)}</div>'
+
+    def _field(self, name: str, values: Sequence[Any] | Mapping[str, Any], now: Any) -> str:
+        if len(values) < 2:
+            return ""
+        choose, label = partial(self.composer.values.__setitem__, name), words(name)
+        if isinstance(values, range) and len(values) > 4:
+            return row(label, self.ui.slider(label, values, now, choose))
+        options = values if isinstance(values, Mapping) else {_spelled(value): value for value in values}
+        return row(label, self.ui.choice(label, options, now, choose))
+
+    def _panel_moves(self, *first: str) -> str:
+        """The moves that need no map. One that is complete plays at once, with its odds under it."""
+        composer, by_kind = self.composer, dict[type[Move], list[AnyForm]]()
+        for form in composer.in_panel():
+            by_kind.setdefault(type(form.suggested), []).append(form)
+        plain, weighed = list(first), []
+        for kind, forms in by_kind.items():
+            if type(composer.move) is kind or (
+                composer.path and composer.decision.is_offer(forms[0].suggested)
+            ):
+                continue
+            if (
+                len(forms) > MOST_BUTTONS
+                or any(form.fields for form in forms)
+                or (len(forms) > 1 and composer.map_kinds())
+            ):
+                plain.append(self.ui.button(f"{kind.label}…", partial(self._open, forms[0])))
+                continue
+            for move in (form.suggested for form in forms):
+                button = self.ui.button(move.describe(self.names), partial(self.tab.play, move), at=self.step)
+                if facts := facts_html(composer.view.facts(move)):
+                    weighed.append(f'<div class="rk-form">{button}{facts}</div>')
+                else:
+                    plain.append(button)
+        if composer.open and not composer.path and composer.open is not composer.usual:
+            plain.insert(0, self.ui.button("Cancel", composer.reset, key="escape"))
+        return "".join(weighed) + buttons(*plain)
+
+    def _open(self, form: AnyForm) -> None:
+        self.composer.path = ()
+        self.composer.show(form)
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, bool) or value is None:
+        return {True: "Yes", False: "No", None: "None"}[value]
+    return ", ".join(map(str, value)) or "None" if isinstance(value, tuple) else str(value)

@@ -1,0 +1,250 @@
+"""The panel's main tab: whose move it is, what is asked, the odds, and the story so far."""
+
+from functools import partial
+from html import escape
+from random import Random
+from typing import TYPE_CHECKING
+
+from riskkit.engine import Decision, IllegalMove, Move, Planner
+from riskkit.engine.bots import bots_of
+from riskkit.engine.prompts import Dice
+from riskkit.engine.words import listed
+from riskkit.ui import story
+from riskkit.ui.pieces import arrow, events_svg, outlines
+from riskkit.ui.sides import named, side
+from riskkit.ui.table.composer import Composer
+from riskkit.ui.table.controls import Controls, buttons, note, row
+from riskkit.ui.table.move_panel import MovePanel
+from riskkit.ui.table.tab import Tab
+
+if TYPE_CHECKING:
+    from riskkit.ui.table.widget import Table
+
+SPEEDS = {"Slow": 2000, "Normal": 1000, "Fast": 300, "Instant": 0}  # milliseconds for each thing told
+STORY_LINES = 30
+
+
+class PlayTab(Tab):
+    name = "Play"
+
+    def __init__(self, table: "Table") -> None:
+        super().__init__(table)
+        self.paused, self.amount = False, 1
+        self._composer: Composer | None = None
+        self._composed: object = None
+
+    @property
+    def composer(self) -> Composer | None:
+        """The actor's move in the making, begun afresh whenever the game has moved."""
+        sitting = self.sitting
+        actor = None if sitting.curtained else sitting.actor
+        if self._composed != (now := (sitting.game.prompt, actor)):
+            self._composed, self._composer = now, None if actor is None else Composer(sitting.game, actor)
+        return self._composer
+
+    def wait(self) -> int | None:
+        sitting = self.sitting
+        if self.paused or not sitting.running or sitting.interrupter is not None:
+            return None
+        weight = sum(0.35 if event.kind in ("place", "turn") else 1 for event in sitting.news)
+        return round(SPEEDS[self.table.speed] * min(max(weight, 0.35), 2.5))
+
+    def tick(self) -> None:
+        (self.sitting.skip if self.table.speed == "Instant" else self.sitting.beat)()
+
+    def click(self, name: str, shift: bool) -> None:
+        sitting, composer = self.sitting, self.composer
+        if composer is None:
+            prompt = sitting.view().prompt
+            why = "Press Skip to go straight to your move." if sitting.running and sitting.people else ""
+            why = "The screen must be passed on first." if sitting.curtained else why
+            raise ValueError(
+                f"It is not time to click the map. {why or prompt.text}" if prompt else "The game is over."
+            )
+        if move := composer.click(name, composer.most if shift else self.amount):
+            self.play(move)
+
+    def play(self, move: object) -> None:
+        """Play a person's move. If they can go on from the same territory, it stays selected."""
+        sitting = self.sitting
+        actor, path = sitting.actor, move.path if isinstance(move, Move) else ()
+        sitting.play(move)
+        self.paused = False
+        if (composer := self.composer) and sitting.actor == actor and len(path) > 1:
+            again = [form for form in composer.forms if type(form.suggested) is type(move)]
+            if any(form.suggested.path == path for form in again) and story.latest_dice(sitting.news):
+                composer.select(path)
+                composer.show(next(form for form in again if form.suggested.path == path))
+                assert composer.open and isinstance(move, Move)
+                if move in composer.open:
+                    composer.adopt(move)
+
+    def undo(self) -> None:
+        self.sitting.undo()
+        self.paused = self.sitting.running
+
+    def hint(self) -> None:
+        """Set up the planner's move, unplayed, and give its reason."""
+        composer, planner = self.composer, bots_of(self.sitting.setup.variant)["planner"]
+        assert composer is not None and isinstance(planner, Planner)
+        move, reason = planner.advise(self.game.view(self.sitting.actor), Random(self.game.steps))
+        composer.adopt(move)
+        self.table.say(f"Hint: {move.describe(self.game.players)}. {reason}")
+
+    def marks(self) -> str:
+        board, composer = self.game.board, self.composer
+        news = [event for event in self.sitting.news if event.known_to(self.sitting.viewer)]
+        if composer is None or not composer.map_kinds():
+            asked = self.sitting.view().prompt
+            about = [asked.details.get(key) for key in ("territory", "source", "target")] if asked else []
+            places = [name for name in about if isinstance(name, str) and name in board.neighbors]
+            return events_svg(board, news) + outlines(board, places if composer else (), "chosen")
+        path, onward = composer.path, composer.onward()
+        if not path:
+            return events_svg(board, news) + outlines(board, onward, "open")
+        return (
+            outlines(board, [name for name in board.territories if name not in (*path, *onward)], "dim")
+            + outlines(board, onward, "target")
+            + outlines(board, onward, "dashes")
+            + outlines(board, path, "chosen")
+            + f'<g class="rk-plan">{arrow(board, *path[-2:]) if len(set(path[-2:])) == 2 else ""}</g>'
+        )
+
+    def panel(self, ui: Controls) -> str:
+        sitting, view = self.sitting, self.sitting.view()
+        news = [event for event in sitting.news if event.known_to(sitting.viewer)]
+        asked = view.prompt.details if view.prompt else {}
+        dice = "" if story.dice_html(asked) else story.latest_dice(news or ())
+        log = story.log_html(view, view.log[-STORY_LINES:], len(news))
+        return self._who(ui) + story.div("rk-main", self._main(ui)) + story.div("rk-story", dice, log)
+
+    def _who(self, ui: Controls) -> str:
+        sitting, rules, prompt = self.sitting, self.sitting.view().rules, self.game.prompt
+        seat = rules.position.player if sitting.actor is None else sitting.actor
+        who, color = (
+            f"{named(seat, story.capital(rules.name_of(None)) if seat is None else rules.names[seat])}",
+            "",
+        )
+        if prompt is None or (sitting.actor is None and not rules.position.round):
+            who = "<b>Set-up</b>" if prompt else "<b>The game is over</b>"
+        else:
+            color = f' style="--side:{side(seat).color}"'
+        planner = bots_of(sitting.setup.variant).get("planner")
+        can_hint = isinstance(planner, Planner) and self.composer and sitting.interrupter is None
+        hint = ui.button("Hint", self.hint if can_hint else None, key="h", tip="The planner's move, and why")
+        undo = ui.button(
+            "Undo", self.undo if sitting.people else None, key="u", tip="Back to the last decision"
+        )
+        return f'<div class="rk-who"{color}><span>{who}</span>{hint}{undo}</div>'
+
+    def _main(self, ui: Controls) -> str:
+        sitting, game, composer = self.sitting, self.game, self.composer
+        if game.result:
+            winners = listed(game.players[seat] for seat in game.result.winners)
+            outcome = f"Won by {winners}" if winners else game.result.outcome.capitalize()
+            return (
+                f'<p class="rk-asked">{escape(outcome)}</p><p>{escape(game.result.reason)}</p>'
+                + note("History replays the game, and Luck tells how the dice fell.")
+                + ui.button("New game", partial(self.table.show, "New"), style="rk-go")
+            )
+        if sitting.curtained:
+            return self._curtain(ui)
+        if composer is not None:
+            return self._decision(ui, composer)
+        return self._narration(ui) if sitting.running else self._real_dice(ui)
+
+    def _curtain(self, ui: Controls) -> str:
+        sitting = self.sitting
+        assert sitting.actor is not None
+        name, reveal = self.game.players[sitting.actor], partial(setattr, sitting, "revealed", sitting.actor)
+        return (
+            story.asked(f"Pass the screen to {name}.")
+            + note("The others look away: secrets stay hidden until this button is pressed.")
+            + ui.button(f"I am {name}", reveal, key="enter", style="rk-go", at=self.game.steps)
+        )
+
+    def _decision(self, ui: Controls, composer: Composer) -> str:
+        sitting, prompt = self.sitting, composer.decision
+        if sitting.interrupter is not None:
+            back = ui.button("Never mind", partial(setattr, sitting, "interrupter", None))
+            return story.asked("Make an offer out of turn.") + MovePanel(self, ui, composer).html() + back
+        parts = [
+            f'<details class="rk-prompt"><summary title="Show the rule">{story.asked(prompt.text)}</summary>'
+            f"{story.rule_html(composer.view, prompt.rule)}</details>",
+            story.dice_html(prompt.details),
+            "" if composer.path else story.facts_html(composer.view.facts()),
+            MovePanel(self, ui, composer).html(),
+        ]
+        if not composer.view.position.round:
+            tip = "A bot makes everyone's remaining choices of the set-up"
+            parts.append(ui.button("Quick set-up", sitting.quick_set_up, key="q", style="rk-go", tip=tip))
+        if sitting.guarded and sitting.viewer is None:
+            parts.append(ui.button("Show my secrets", partial(setattr, sitting, "revealed", sitting.actor)))
+        return "".join(parts) + ("" if composer.path or composer.open else self._interruptions(ui))
+
+    def _interruptions(self, ui: Controls) -> str:
+        sitting, prompt = self.sitting, self.game.prompt
+        if not isinstance(prompt, Decision) or prompt.offers is None:
+            return ""
+        # Who has an offer to make could betray a secret, so a guarded table lists everyone.
+        offering = [seat for seat in sitting.people if self.game.moves(seat)]
+        seats = [
+            seat
+            for seat in (sitting.people if offering and sitting.guarded else offering)
+            if seat != prompt.player
+        ]
+        each = (
+            ui.button(self.game.players[seat], partial(setattr, sitting, "interrupter", seat))
+            for seat in seats
+        )
+        return row("Offer out of turn:", f'<span class="rk-chips">{"".join(each)}</span>') if seats else ""
+
+    def _narration(self, ui: Controls) -> str:
+        sitting = self.sitting
+        news = [
+            event.text for event in sitting.news if event.known_to(sitting.viewer) and event.kind != "turn"
+        ]
+        pause = partial(setattr, self, "paused", not self.paused)
+
+        def step() -> None:
+            self.paused = True
+            sitting.beat()
+
+        skip = "To the next decision" if sitting.people else "To the next round"
+        return (
+            buttons(
+                ui.button("Resume" if self.paused else "Pause", pause, key="p"),
+                ui.button("Step", step, key="n"),
+                ui.button("Skip", sitting.skip, key=" ", tip=skip),
+            )
+            + ui.chips(
+                "Speed",
+                {name: name for name in SPEEDS},
+                self.table.speed,
+                partial(setattr, self.table, "speed"),
+            )
+            + "".join(story.asked(text) for text in news[-4:])
+            + (self._interruptions(ui) if self.paused else "")
+        )
+
+    def _real_dice(self, ui: Controls) -> str:
+        prompt = self.game.prompt
+        assert isinstance(prompt, Dice)
+
+        def enter(text: str) -> None:
+            digits = text.strip()
+            packed = digits.isdecimal() and len(digits) == len(prompt.sides) and max(prompt.sides) < 10
+            try:
+                self.play(" ".join(digits) if packed else text)
+            except IllegalMove as refusal:
+                if "no valid" in refusal.reason:
+                    raise IllegalMove(refusal.rule, f"Type the faces as numbers, not {text!r:.40}.") from None
+                raise
+
+        sizes = " ".join(f"d{sides}" for sides in prompt.sides)
+        return (
+            story.asked(prompt.text)
+            + row("Faces", ui.text("Faces", "", enter, f'placeholder="{sizes}" data-key="t" data-eager'))
+            + note("Type what your dice show, in that order, and press Enter.")
+            + ui.button("Roll for me", self.sitting.roll, key="enter", at=self.game.steps)
+        )

@@ -1,0 +1,169 @@
+// Shows the regions that the kernel paints, and tells it what is pressed. No rule or state lives here.
+const REGIONS = ["bar", "land", "pieces", "strip", "panel", "sheet"];
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const MAX_UPLOAD = 9_000_000; // Jupyter's server drops the connection on a message over 10 MiB
+
+// Patches `old` to match `fresh`, so that focus, scrolling and a slider being dragged all survive.
+function morph(old, fresh) {
+  const wanted = [...fresh.childNodes];
+  wanted.forEach((node, i) => {
+    const have = old.childNodes[i];
+    if (!have) return old.append(node);
+    if (have.nodeName !== node.nodeName || have.type !== node.type) return have.replaceWith(node);
+    if (node.nodeType !== Node.ELEMENT_NODE) return void (have.nodeValue = node.nodeValue);
+    if (node.matches("details") && have.textContent === node.textContent) return void (have.className = node.className);
+    const { value, checked } = node;
+    if (!have.isEqualNode(node)) {
+      for (const { name } of [...have.attributes]) if (!node.hasAttribute(name)) have.removeAttribute(name);
+      for (const each of node.attributes) if (have.getAttribute(each.name) !== each.value) have.setAttribute(each.name, each.value);
+      morph(have, node);
+    } else if (!node.querySelector("input, select") && !node.matches("input, select")) return;
+    else morph(have, node);
+    if (have.matches("input:not([type=file]), select") && !have.editing) Object.assign(have, { value, checked });
+  });
+  while (old.childNodes.length > wanted.length) old.lastChild.remove();
+}
+
+function download({ name }, [bytes]) {
+  const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(new Blob([bytes])) });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+function render({ model, el }) {
+  el.classList.add("rk-screen");
+  el.innerHTML = `<div class="rk-bar"></div>
+    <div class="rk-map"><div class="rk-land-layer"></div><div class="rk-pieces-layer"></div><div class="rk-tip" hidden></div></div>
+    <div class="rk-strip"></div><div class="rk-sheet"></div><div class="rk-panel" aria-live="polite"></div>`;
+  el.setAttribute("data-lm-suppress-shortcuts", "true");
+  el.tabIndex = -1;
+  const part = (name) => el.querySelector(`.rk-${name}-layer, :scope > .rk-${name}`);
+  const [map, tip] = [el.querySelector(".rk-map"), el.querySelector(".rk-tip")];
+  const table = () => el.closest(".rk-table");
+  const me = Math.random().toString(36).slice(2);
+  const shown = {};
+  let sent = 0, timer, queued, pointed;
+
+  function send(name, value, buffers) {
+    el.dataset.busy = "true";
+    model.send({ name, value, id: `${me} ${++sent}` }, undefined, buffers);
+  }
+
+  function paint() {
+    const focused = el.contains(document.activeElement);
+    for (const name of REGIONS) {
+      if (shown[name] === model.get(name)) continue;
+      const fresh = document.createElement("template");
+      fresh.innerHTML = shown[name] = model.get(name);
+      morph(part(name), fresh.content);
+      if (name === "land") fit();
+    }
+    if (focused && (!el.contains(document.activeElement) || document.activeElement.disabled)) el.focus({ preventScroll: true });
+    if (focused && document.activeElement === el) el.querySelector("[data-eager]")?.focus({ preventScroll: true });
+    const pulse = model.get("pulse");
+    if (!pulse.answers?.startsWith(me) || pulse.answers === `${me} ${sent}`) el.dataset.busy = "false";
+    el.dataset.running = String(pulse.wait != null);
+    clearTimeout(timer);
+    if (pulse.wait != null) timer = setTimeout(() => send("tick", pulse.number), pulse.wait);
+    if (queued && el.dataset.busy === "false") slide(queued);
+    if (!tip.hidden) tip.textContent = model.get("tips")[pointed] ?? "";
+  }
+
+  // The Plotly figure has a fixed size; it is scaled to lie exactly under the map's SVG.
+  function fit() {
+    const svg = part("land").firstElementChild;
+    if (!svg || !table() || !map.clientWidth) return;
+    const { width, height } = svg.viewBox.baseVal;
+    const zoom = Math.min(map.clientWidth / width, map.clientHeight / height);
+    const [x, y] = [(map.clientWidth - zoom * width) / 2, (map.clientHeight - zoom * height) / 2];
+    table().style.setProperty("--fit", `translate(${x}px, ${y}px) scale(${(zoom * width) / svg.dataset.width})`);
+  }
+
+  function point(target) {
+    pointed = target?.dataset.territory;
+    tip.hidden = !pointed;
+    if (!pointed) return;
+    tip.textContent = model.get("tips")[pointed] ?? pointed;
+    const [box, frame] = [target.getBoundingClientRect(), map.getBoundingClientRect()];
+    tip.classList.toggle("rk-far", box.left < frame.left + 240 && box.bottom > frame.bottom - 150);
+  }
+
+  // While a slider is dragged, one message at a time is under way.
+  function slide(input) {
+    queued = el.dataset.busy === "true" ? input : undefined;
+    if (!queued) send(input.dataset.do, input.value);
+  }
+
+  function walk(from, [dx, dy]) {
+    const at = (shape) => shape.dataset.at.split(" ").map(Number);
+    const shapes = [...part("land").querySelectorAll("[data-at]")];
+    if (!from.dataset.at) {
+      const lit = el.querySelector(".rk-chosen use, .rk-target use, .rk-open use")?.getAttribute("href");
+      return (shapes.find((shape) => shape.getAttribute("href") === lit) ?? shapes[0])?.focus({ preventScroll: true });
+    }
+    const cost = (shape) => {
+      const [x, y] = at(shape).map((v, i) => v - at(from)[i]);
+      return x * dx + y * dy > 0 ? x * dx + y * dy + 2 * Math.abs(x * dy - y * dx) : Infinity;
+    };
+    const best = shapes.reduce((a, b) => (cost(b) < cost(a) ? b : a));
+    if (cost(best) < Infinity) best.focus({ preventScroll: true });
+  }
+
+  const pick = (event, shape) => send("territory", [shape.dataset.territory, event.shiftKey]);
+
+  el.addEventListener("click", (event) => {
+    const target = event.target.closest("[data-territory], button");
+    if (!el.contains(document.activeElement) || (event.detail && target)) el.focus({ preventScroll: true });
+    if (target?.dataset.territory) pick(event, target);
+    else if (target?.dataset.do) send(target.dataset.do);
+    else if (target?.matches(".rk-full")) document.fullscreenElement ? document.exitFullscreen() : table().requestFullscreen();
+  });
+  el.addEventListener("input", ({ target }) => {
+    target.editing = target.matches("input:not([type=checkbox])");
+    if (target.type !== "range") return;
+    target.nextElementSibling.value = target.value;
+    slide(target);
+  });
+  el.addEventListener("change", async ({ target }) => {
+    target.editing = false;
+    if (target.type === "range") return slide(target);
+    if (target.type !== "file") return send(target.dataset.do, target.type === "checkbox" ? target.checked : target.value);
+    const [file] = target.files;
+    if (file?.size > MAX_UPLOAD) send("too large", [file.name, file.size, MAX_UPLOAD]);
+    else if (file) send(target.dataset.do, file.name, [await file.arrayBuffer()]);
+    target.value = "";
+  });
+  el.addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    event.stopPropagation();
+    const typing = target.matches("select, input:not([type=range], [type=checkbox])");
+    if (typing && key === "Escape") return el.focus({ preventScroll: true });
+    if (typing && key === "Enter" && target.matches("[list]")) return setTimeout(() => el.focus({ preventScroll: true }));
+    if (typing || (["Enter", " "].includes(key) && target.matches("button, summary, input:not([type=range])"))) return;
+    const shortcut = [...el.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key.toLowerCase());
+    if (key === "Enter" && target.dataset.territory) pick(event, target);
+    else if (key in ARROWS && !target.matches("input")) walk(target, ARROWS[key]);
+    else if (shortcut) shortcut.matches("input") ? shortcut.focus() : shortcut.click();
+    else return;
+    event.preventDefault();
+  });
+  map.addEventListener("pointerover", (event) => point(event.target.closest("[data-territory]")));
+  map.addEventListener("pointerleave", () => point());
+  map.addEventListener("focusin", (event) => point(event.target));
+
+  const deliver = (message, buffers) => message.answers?.startsWith(me) && download(message, buffers);
+  const resizing = new ResizeObserver(fit);
+  resizing.observe(map);
+  model.on("change:pulse", paint);
+  model.on("msg:custom", deliver);
+  paint();
+  return () => {
+    clearTimeout(timer);
+    resizing.disconnect();
+    model.off("change:pulse", paint);
+    model.off("msg:custom", deliver);
+  };
+}
+
+export default { render };

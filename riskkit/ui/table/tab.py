@@ -1,0 +1,66 @@
+"""What the panel's tabs have in common."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from riskkit.board import Board
+from riskkit.engine import Game, Scene, View
+from riskkit.ui.pieces import land_colors
+from riskkit.ui.table.controls import Controls
+from riskkit.ui.table.sitting import Sitting
+
+if TYPE_CHECKING:
+    from riskkit.ui.table.widget import Table
+
+
+class Tab:
+    """One page of the panel. While it is shown it decides what is on the map and what a click there does."""
+
+    name: ClassVar[str]
+    about: ClassVar[str] = ""
+
+    def __init__(self, table: "Table") -> None:
+        self.table = table
+
+    @property
+    def sitting(self) -> Sitting:
+        assert self.table.sitting is not None
+        return self.table.sitting
+
+    @property
+    def game(self) -> Game:
+        return self.sitting.game
+
+    def enter(self) -> None:
+        """Called when the tab is opened."""
+
+    def panel(self, ui: Controls) -> str:
+        raise NotImplementedError
+
+    def sheet(self, ui: Controls) -> str:
+        """What covers the map, if anything."""
+        return ""
+
+    def view(self) -> View:
+        """The position to draw."""
+        return self.sitting.view()
+
+    def fills(self, board: Board, scene: Scene) -> dict[str, str]:
+        return land_colors(board, scene)
+
+    def marks(self) -> str:
+        """SVG that goes under the pieces."""
+        return ""
+
+    def labels(self) -> str:
+        """SVG that goes over the pieces."""
+        return ""
+
+    def click(self, name: str, shift: bool) -> None:
+        raise ValueError("Moves are made in the Play tab.")
+
+    def wait(self) -> int | None:
+        """Milliseconds until `tick` is due, or None."""
+        return None
+
+    def tick(self) -> None:
+        """Move on by itself. The browser keeps the time, so the kernel is never kept busy."""
