@@ -33,7 +33,7 @@ def land_colors(board: Board, scene: Scene) -> dict[str, str]:
         if tile.state == "owned":
             return colors.mix(paper, side(tile.owner).color, 0.46)
         if tile.state == "neutral":
-            return board.drawing.colors.get(name) or colors.TERRAIN[theme][board.terrain[name]]
+            return board.drawing.colors.get(name) or colors.TERRAIN[board.terrain[name]][theme]
         return colors.mix(paper, HORDE_LAND if tile.state == "horde" else BLOCKED_LAND, 0.8)
 
     return {name: fill(name, tile) for name, tile in scene.tiles.items()}
