@@ -37,7 +37,7 @@ def write(name: str, design: Data, shapes: Shapes, **more: Any) -> None:
         "lettering": design["lettering"],
         "continents": design["continents"],
         "territories": {t: place(t, shapes[t], design) for t in board.territories},
-        "routes": [route(*each) for each in design["routes"]],
+        "routes": [route(shapes, *each) for each in design["routes"]],
     }
     Board.from_dict(board.to_dict() | {"drawing": drawing | more}).save(shipped("maps") / f"{name}.json")
 

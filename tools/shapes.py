@@ -77,8 +77,13 @@ def roughen(shape: BaseGeometry, waves: Sequence[float], strength: float, seed: 
     return shapely.transform(shape.segmentize(2), ripple).buffer(0)
 
 
-def route(a: str, b: str, x: float, y: float, to_x: float, to_y: float, bend: float) -> dict[str, Any]:
-    return {"between": [a, b], "lines": [arc((x, y), (to_x, to_y), bend)]}
+def route(shapes: Shapes, a: str, b: str, *numbers: float) -> dict[str, Any]:
+    """A route's entry in a drawing, with its ends moved onto firm ground."""
+    ends = [
+        shapely.shortest_line(shapes[name].buffer(-3), shapely.Point(at)).coords[0]
+        for name, at in ((a, numbers[:2]), (b, numbers[2:4]))
+    ]
+    return {"between": [a, b], "lines": [arc(ends[0], ends[1], numbers[4])]}
 
 
 def place(name: str, shape: BaseGeometry, design: dict[str, Any]) -> dict[str, Any]:

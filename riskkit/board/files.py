@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter
 from functools import cache
 from pathlib import Path, PurePath
@@ -13,6 +14,8 @@ from riskkit.board.model import Board
 from riskkit.board.schema import MAX_BYTES, MAX_DEPTH, MAX_NAME, MapError, parse
 from riskkit.resources import shipped
 from riskkit.storage import text_of
+
+JSON_START = re.compile(r"\s*(\{|//|```)")  # a comment or a code fence gets JSON's error, with its line
 
 
 def shipped_maps() -> list[str]:
@@ -61,8 +64,9 @@ def read_map(data: bytes | bytearray | memoryview, filename: str = "Untitled") -
         text = text_of(bytes(data)).strip("\ufeff\x1a")
         if not text.strip():
             raise MapError("It is empty, or is not text.")
-        content = _read_json(text) if text.lstrip().startswith("{") else read_foreign(text)
-        return Board.from_dict({"name": PurePath(filename).stem.strip()[:MAX_NAME] or "Untitled"} | content)
+        content = _read_json(text) if JSON_START.match(text) else read_foreign(text)
+        name = content.get("name") or PurePath(filename).stem.strip()[:MAX_NAME] or "Untitled"
+        return Board.from_dict(content | {"name": name})
     except MapError as error:
         raise MapError(f"Cannot read the map {filename}. {error}") from None
 
@@ -72,6 +76,8 @@ def _read_json(text: str) -> dict[str, Any]:
         content: dict[str, Any] = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         cause = "the file ends too soon" if error.pos >= len(text.rstrip()) else error.msg.removesuffix(" at")
+        if text[: error.pos].rstrip().endswith(",") and text[error.pos : error.pos + 1] in ("}", "]"):
+            cause = "there is a comma too many before it"
         raise MapError(f"Line {error.lineno}, column {error.colno} is not JSON: {cause}.") from None
     except RecursionError:
         raise MapError(f"A map may nest at most {MAX_DEPTH} levels deep.") from None

@@ -24,6 +24,11 @@ class Row(NamedTuple):
     place: str
     text: str
 
+    @property
+    def words(self) -> str:
+        """The text before any remark."""
+        return self.text.partition(" ;")[0]
+
     def fault(self, cause: str) -> MapError:
         return MapError(f"{self.place}: {cause}.")
 
@@ -152,7 +157,7 @@ def _domination(sections: dict[str, list[Row]]) -> dict[str, Any]:
     bordered = set()
     for row in sections["borders"]:
         source, *targets = (
-            _numbered(row, "country", each, countries) for each in dict.fromkeys(row.text.split())
+            _numbered(row, "country", each, countries) for each in dict.fromkeys(row.words.split())
         )
         bordered.add(source)
         for target in targets:
@@ -166,7 +171,7 @@ def _domination(sections: dict[str, list[Row]]) -> dict[str, Any]:
 
 def _matches(rows: list[Row], pattern: re.Pattern[str], form: str) -> Iterator[tuple[Row, tuple[Any, ...]]]:
     for row in rows:
-        if not (match := pattern.fullmatch(row.text.partition(" ;")[0])):
+        if not (match := pattern.fullmatch(row.words)):
             raise row.unlike(form)
         yield row, match.groups()
 

@@ -72,13 +72,14 @@ class Outline:
     def roomiest(self) -> Point:
         """The middle of about the largest circle that fits inside."""
         low, high = self.starts.min(axis=0), self.starts.max(axis=0)
-        best, reach = (low + high) / 2, (high - low) / 2
+        best = middle = (low + high) / 2
+        reach = (high - low) / 2
         grid = np.mgrid[-1:1:15j, -1:1:15j].reshape(2, -1).T
         for _ in range(3):
             points = best + grid * reach
             depth = self.distance(points) * np.where(self.holds(points), 1, -1)
             best, reach = (
-                points[np.argmax(depth - 0.05 * np.hypot(*(points - (low + high) / 2).T))],
+                points[np.argmax(depth - 0.05 * np.hypot(*(points - middle).T))],
                 reach / 6,
             )
         return float(best[0]), float(best[1])

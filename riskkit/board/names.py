@@ -25,10 +25,17 @@ from riskkit.board.schema import (
 
 T = TypeVar("T")
 
+_PLAIN = str.maketrans("‘’“”–—", "''\"\"--")
+
 
 def tidy(name: str) -> str:
     """A name with single spaces, and with accents stored one way."""
     return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def _key(name: str) -> str:
+    """What all spellings of a name share. Word processors curl apostrophes and lengthen hyphens."""
+    return folded(tidy(name)).translate(_PLAIN)
 
 
 class Names:
@@ -48,20 +55,20 @@ class Names:
             raise MapError(
                 f"{lead}A {self.what}'s name needs 1 to {MAX_NAME} printable letters: {name[:40]!r}."
             )
-        if folded(name) in self._spelling:
+        if _key(name) in self._spelling:
             raise MapError(f"{lead}The {self.what} {name!r} is defined twice.")
         if len(self._spelling) == MAX_TERRITORIES:
             raise MapError(f"{lead}A map may have at most {MAX_TERRITORIES} {self.what} names.")
-        self._spelling[folded(name)] = name
+        self._spelling[_key(name)] = name
         return name
 
     def __contains__(self, name: str) -> bool:
-        return folded(tidy(name)) in self._spelling
+        return _key(name) in self._spelling
 
     def find(self, name: str, place: str) -> str:
         """The defined name that `name` refers to."""
         try:
-            return self._spelling.get(folded(tidy(name))) or match_name(
+            return self._spelling.get(_key(name)) or match_name(
                 self.what, name[: 2 * MAX_NAME], self._spelling.values()
             )
         except ValueError as error:

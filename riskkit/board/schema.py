@@ -135,8 +135,10 @@ def parse(data: object) -> MapSpec:
         raise MapError("This is a saved game, not a map. Open it with load_game.")
     _check_plain(data)
     data = dict(data)
-    if (version := data.pop("format", FORMAT)) != FORMAT:
-        raise MapError(f"This riskkit reads map format {FORMAT}, not {version!r}. A newer one may read it.")
+    if (version := data.pop("format", FORMAT)) not in (FORMAT, str(FORMAT)):
+        raise MapError(
+            f"This riskkit reads map format {FORMAT}, not {version!r:.40}. A newer one may read it."
+        )
     # msgspec's messages leave out dictionary keys, so entries are tried one by one to name the faulty one.
     _each(data.get("continents"), ContinentSpec, "Continent")
     _each(data.get("territories"), TerritorySpec, "Territory")
@@ -154,7 +156,7 @@ def _each(entries: object, kind: Any, what: str) -> None:
 
 def _convert(data: object, kind: type[T], place: str) -> T:
     try:
-        return msgspec.convert(data, kind)
+        return msgspec.convert(data, kind, strict=False)  # 2.0 and "2" are 2
     except msgspec.ValidationError as error:
         raise MapError(f"{place}: {error}.") from None
 
@@ -176,8 +178,8 @@ def _check_plain(data: dict[Any, Any]) -> None:
             items = value.items() if isinstance(value, dict) else enumerate(value)
             waiting += [(item, (*path, key)) for key, item in items]
         elif not _is_plain(value):
-            place = " > ".join(ascii(key) for key in path)
-            raise MapError(f"At {place}: keys must be text, and values text, ordinary numbers or null.")
+            place = " > ".join(f"{key!r:.100}" for key in path)
+            raise MapError(f"At {place}: keys must be text, and values text, finite numbers or null.")
 
 
 def _is_plain(value: object) -> bool:
