@@ -1,14 +1,20 @@
 """The entries of a game's log."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 
 from riskkit.engine.words import sentence
 
 
-class Event(msgspec.Struct, eq=False):
+class Deferred(Protocol):
+    """Stands for the data of an event that is common, and seldom read."""
+
+    def data(self) -> dict[str, Any]: ...
+
+
+class Event(msgspec.Struct, eq=False, gc=False):
     """Something that happened: its `kind`, the `rule` behind it, and plain `data`.
 
     `audience` holds the seats that may know of it, or None for everybody.
@@ -17,10 +23,15 @@ class Event(msgspec.Struct, eq=False):
     kind: str
     rule: str
     round: int
-    data: dict[str, Any]
+    content: dict[str, Any] | Deferred
     audience: tuple[int, ...] | None
     template: str
     names: Sequence[str]
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """The facts of the event."""
+        return self.content if isinstance(self.content, dict) else self.content.data()
 
     @property
     def text(self) -> str:
@@ -39,6 +50,9 @@ class Event(msgspec.Struct, eq=False):
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Event) and self.to_dict() == other.to_dict()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Event, (self.kind, self.rule, self.round, self.data, self.audience, self.template, self.names)
 
     def __str__(self) -> str:
         return self.text

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
+from riskkit.engine.events import Event
 from riskkit.engine.moves import Move
 from riskkit.engine.prompts import Prompt, Steps
 from riskkit.engine.rules import Rules
@@ -10,6 +13,10 @@ from riskkit.engine.scene import Fact
 from riskkit.odds import Offer, Round, Throw
 
 REROLL = "reroll"
+_FOUGHT = (
+    "{target}: {attacker_name} {attack:dice} against {defender_name} {defense:dice}. "
+    "Losses: {attacker_name} {losses[0]}, {defender_name} {losses[1]}."
+)
 
 
 class Clash(NamedTuple):
@@ -40,41 +47,72 @@ class Keep(Move):
 
 def fight_round(rules: Rules[Any, Any], dice: Round, clash: Clash) -> Steps[tuple[int, int]]:
     """Fight one round and log it. Returns (attacker losses, defender losses), for the caller to remove."""
-    throw = yield from throw_dice(rules, dice, clash)
-    losses = throw.hits
-    if dice.saves != (None, None):
-        losses = yield from roll_saves(rules, dice, losses, clash)
-    text = (
-        "{target}: {attacker_name} {attack:dice} against {defender_name} {defense:dice}. "
-        "Losses: {attacker_name} {losses[0]}, {defender_name} {losses[1]}."
+    faces = (rules.roll_at_once and rules.roll_at_once(dice.sides)) or (yield from _roll(rules, dice, clash))
+    if dice.plain:
+        throw, losses = None, dice.first_hits(faces)
+    else:
+        throw = yield from _rerolls(rules, dice.throw(faces), clash)
+        losses = yield from roll_saves(rules, dice, throw.hits, clash)
+    fought = _Fought(
+        clash, rules.name_of(clash.attacker), rules.name_of(clash.defender), dice, faces, throw, losses
     )
-    expected, variance = dice.moments
-    note_throw(rules, throw, clash, text, kind="fight", losses=losses, expected=expected, variance=variance)
+    rules.events.append(Event("fight", clash.rule, rules.position.round, fought, None, _FOUGHT, rules.names))
     return losses
 
 
+class _Fought(Struct, gc=False):
+    """A round of a fight, which becomes an event's data only if the log is read."""
+
+    clash: Clash
+    attacker_name: str
+    defender_name: str
+    dice: Round
+    faces: tuple[int, ...]
+    final: Throw | None  # if there were re-rolls to make
+    losses: tuple[int, int]
+
+    def data(self) -> dict[str, Any]:
+        throw = self.final or self.dice.throw(self.faces)
+        data = _throw_data(throw, self.clash, self.attacker_name, self.defender_name)
+        expected, variance = self.dice.moments
+        return {**data, "losses": self.losses, "expected": expected, "variance": variance}
+
+
 def note_throw(rules: Rules[Any, Any], throw: Throw, clash: Clash, text: str, /, **data: Any) -> None:
-    """Log opposed dice so that the table can draw them. `text` may use the keys below, and `data`."""
-    rules.note(
-        clash.rule,
-        text,
-        attacker=clash.attacker,
-        defender=clash.defender,
-        attacker_name=rules.name_of(clash.attacker),
-        defender_name=rules.name_of(clash.defender),
-        source=clash.source,
-        target=clash.target,
-        attack=throw.attack,
-        defense=throw.defense,
-        beaten=throw.beaten,
-        **data,
-    )
+    """Log opposed dice so that the table can draw them. `text` may use `data` and `_throw_data`'s keys."""
+    names = rules.name_of(clash.attacker), rules.name_of(clash.defender)
+    rules.note(clash.rule, text, **_throw_data(throw, clash, *names), **data)
+
+
+def _throw_data(throw: Throw, clash: Clash, attacker_name: str, defender_name: str) -> dict[str, Any]:
+    return {
+        "attacker": clash.attacker,
+        "defender": clash.defender,
+        "attacker_name": attacker_name,
+        "defender_name": defender_name,
+        "source": clash.source,
+        "target": clash.target,
+        "attack": throw.attack,
+        "defense": throw.defense,
+        "beaten": throw.beaten,
+    }
 
 
 def throw_dice(rules: Rules[Any, Any], dice: Round, clash: Clash) -> Steps[Throw]:
     """Roll both sides' dice, the attacker's first, and make any re-rolls. The caller logs the result."""
-    faces = yield from rules.roll(
-        dice.attack_sides + dice.defense_sides,
+    faces = yield from _roll(rules, dice, clash)
+    return (yield from _rerolls(rules, dice.throw(faces), clash))
+
+
+def _rerolls(rules: Rules[Any, Any], throw: Throw, clash: Clash) -> Steps[Throw]:
+    while offer := throw.offer:
+        throw = yield from _reroll(rules, offer, clash)
+    return throw
+
+
+def _roll(rules: Rules[Any, Any], dice: Round, clash: Clash) -> Steps[tuple[int, ...]]:
+    return rules.roll(
+        dice.sides,
         clash.rule,
         "{target}: roll {attack_dice:die/dice} for {attacker_name}, then {defense_dice} for {defender_name}.",
         target=clash.target,
@@ -83,10 +121,6 @@ def throw_dice(rules: Rules[Any, Any], dice: Round, clash: Clash) -> Steps[Throw
         attacker_name=rules.name_of(clash.attacker),
         defender_name=rules.name_of(clash.defender),
     )
-    throw = dice.throw(faces)
-    while offer := throw.offer:
-        throw = yield from _reroll(rules, offer, clash)
-    return throw
 
 
 def _reroll(rules: Rules[Any, Any], offer: Offer, clash: Clash) -> Steps[Throw]:

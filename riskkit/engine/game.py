@@ -149,7 +149,7 @@ class Game:
                     else seated[prompt.player] is None
                 ):
                     break
-                referee.send(self._next_answer(seated))
+                referee.send(self._next_answer(seated), not manual)
                 if until == "end" or len(referee.turns) == turns:
                     continue
                 if until == "turn" or (until == "round" and referee.rules.position.round != first_round):

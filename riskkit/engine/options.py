@@ -1,6 +1,7 @@
 """A game's adjustable numbers and house rules."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -23,6 +24,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 
+@cache
 def option_fields(kind: type[Options]) -> dict[str, inspect.Field]:
     """Each option's type, default and description."""
     info = inspect.type_info(kind)

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from itertools import product
+from math import floor
 from random import Random
 from typing import Any, Generic, TypeAlias, TypeVar
+
+import msgspec
 
 from riskkit.engine.moves import Form, IllegalMove, M, Move, MoveList, Pick, Roll, Rolls
 from riskkit.engine.words import listed, sentence
@@ -12,26 +15,19 @@ from riskkit.odds import Distribution
 TURN_ORDER = "turn order"
 
 
-class Prompt:
+class Prompt(msgspec.Struct, eq=False):
     """What the game waits for. `player` is the seat that must answer, or None for chance.
 
     `details` holds the facts of the moment that the position lacks, such as the moves left.
     """
 
-    __slots__ = ("details", "kind", "names", "player", "rule", "secret", "template")
-
-    def __init__(
-        self,
-        kind: str,
-        player: int | None,
-        rule: str,
-        template: str,
-        details: Mapping[str, Any],
-        names: Sequence[str],
-        secret: bool = False,
-    ) -> None:
-        self.kind, self.player, self.rule, self.template = kind, player, rule, template
-        self.details, self.names, self.secret = details, names, secret
+    kind: str
+    player: int | None
+    rule: str
+    template: str
+    details: Mapping[str, Any]
+    names: Sequence[str]
+    secret: bool
 
     @property
     def text(self) -> str:
@@ -58,8 +54,8 @@ class Prompt:
     def public(self) -> "Prompt":
         """The prompt as onlookers see it: no moves, and nothing of a secret one."""
         if self.secret:
-            return Prompt("secret", self.player, TURN_ORDER, "Something is settled in secret.", {}, ())
-        return Prompt(self.kind, self.player, self.rule, self.template, self.details, self.names)
+            return Prompt("secret", self.player, TURN_ORDER, "Something is settled in secret.", {}, (), False)
+        return Prompt(self.kind, self.player, self.rule, self.template, self.details, self.names, False)
 
     def __repr__(self) -> str:
         who = "chance" if self.player is None else f"seat {self.player}"
@@ -70,10 +66,17 @@ T = TypeVar("T")
 Steps: TypeAlias = Generator[Prompt, Any, T]
 
 
+def roll_dice(sides: tuple[int, ...], rng: Random) -> tuple[int, ...]:
+    """A random face for each die."""
+    faces: tuple[int, ...] = ()
+    for each in sides:  # quicker than a comprehension, for so few
+        faces += (floor(rng.random() * each) + 1,)
+    return faces
+
+
 class Dice(Prompt):
     """A roll of dice with the given `sides`. It is answered with their faces, in order."""
 
-    __slots__ = ("sides",)
     sides: tuple[int, ...]
 
     @property
@@ -82,8 +85,7 @@ class Dice(Prompt):
         return Distribution(dict.fromkeys(product(*(range(1, n + 1) for n in self.sides)), 1))
 
     def sample(self, rng: Random) -> tuple[int, ...]:
-        uniform = rng.random
-        return tuple([int(uniform() * sides) + 1 for sides in self.sides])
+        return roll_dice(self.sides, rng)
 
     def moves(self) -> Rolls:
         return Rolls(self.sides)
@@ -105,7 +107,6 @@ class Dice(Prompt):
 class Draw(Prompt):
     """A draw of one of the `candidates`, each entry as likely as the next."""
 
-    __slots__ = ("candidates",)
     candidates: Callable[[], Sequence[str | int]]
 
     @property
@@ -162,9 +163,8 @@ def kind_of(choice: Choice) -> type[Move]:
 class Decision(Prompt):
     """A player's choice among moves. Offers may interrupt it if it has `offers`."""
 
-    __slots__ = ("choices", "offers")
     choices: Sequence[Choice]
-    offers: Callable[[int], Sequence[Choice]] | None
+    offers: Callable[[int], Sequence[Choice]] | None = None
 
     def _every_choice(self) -> Sequence[Choice]:
         if self.offers is None or self.player is None:
@@ -174,9 +174,8 @@ class Decision(Prompt):
     def out_of_turn(self, player: int) -> "Decision":
         """The offers that a player could interrupt with, as a decision of theirs."""
         text = "It is not {who:name}'s move."
-        aside = Decision("offer", player, TURN_ORDER, text, {"who": player}, self.names)
-        aside.choices, aside.offers = self.offers(player) if self.offers else (), None
-        return aside
+        choices = self.offers(player) if self.offers else ()
+        return Decision("offer", player, TURN_ORDER, text, {"who": player}, self.names, False, choices)
 
     def is_offer(self, move: Move) -> bool:
         """Whether a legal move interrupts this decision instead of answering it."""
@@ -197,8 +196,11 @@ class Decision(Prompt):
     def check(self, move: Move) -> None:
         kind = type(move)
         for choice in self.choices:
-            if type(choice) is Action and choice.kind is kind and choice.check is not None:
-                choice.check(move)
+            if type(choice) is Action:
+                if choice.kind is kind and choice.check is not None:
+                    choice.check(move)
+                    return
+            elif type(choice) is kind and choice == move:
                 return
         if self.player is not None and self.is_offer(move):
             offers = self.out_of_turn(self.player)

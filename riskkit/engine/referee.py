@@ -10,7 +10,7 @@ from riskkit.engine.answers import Answer, Guess, read_move
 from riskkit.engine.events import Event, GameOver, Result
 from riskkit.engine.moves import Aside, IllegalMove, Roll
 from riskkit.engine.position import Position
-from riskkit.engine.prompts import TURN_ORDER, Decision, Dice, Draw, Prompt, Steps
+from riskkit.engine.prompts import TURN_ORDER, Decision, Dice, Draw, Prompt, Steps, roll_dice
 from riskkit.engine.rules import Rolled, Rules
 from riskkit.engine.setup import Setup
 
@@ -99,12 +99,13 @@ class Referee:
             self.prompt.sample(self.dice)  # keeps the stream where it would be had it rolled this itself
         self.send(answer)
 
-    def send(self, answer: Answer) -> None:
-        """Record an answer and run the rules on to their next prompt."""
+    def send(self, answer: Answer, hurry: bool = False) -> None:
+        """Record an answer and run on to the next prompt. In a `hurry`, fights roll without one."""
         answers, rules = self.turns[-1].answers, self.rules
         self.unfinished = True
         answers.append(answer)
         rules.position.mid_turn = True
+        rules.roll_at_once = self.roll_at_once if hurry else None
         try:
             self.prompt = self._steps.send(answer)
             if len(answers) >= self._max_steps:
@@ -115,7 +116,17 @@ class Referee:
             self._open_turn(rules.position)
         except GameOver as over:
             self.prompt, self.result = None, over.result
-        self.unfinished = False
+        self.unfinished, rules.roll_at_once = False, None
+
+    def roll_at_once(self, sides: tuple[int, ...]) -> tuple[int, ...] | None:
+        """Roll and record dice as if their prompt had been answered; None if that must be left to `send`."""
+        turn = self.turns[-1]
+        if len(turn.answers) + 1 >= self._max_steps:
+            return None
+        faces = roll_dice(sides, self.dice)
+        turn.answers.append(faces)
+        turn.rolls.append((sides, faces))
+        return faces
 
     def _open_turn(self, position: Position) -> None:
         """Run to the first prompt, through any turns that ask nothing."""

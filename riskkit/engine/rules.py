@@ -44,6 +44,8 @@ class Rules(ABC, Generic[P, OptionsT]):
         self.seats = range(len(self.names))
         self.events: list[Event] = []
         self.rolls: list[Rolled] = []
+        # Set while a run would answer any roll from the seed, so that fights need not pause for their dice.
+        self.roll_at_once: Callable[[tuple[int, ...]], tuple[int, ...] | None] | None = None
 
     # What a game defines.
 
@@ -112,17 +114,13 @@ class Rules(ABC, Generic[P, OptionsT]):
         **details: Any,
     ) -> Steps[Any]:
         """Wait for a player's move. `text` is a template over `details`, public unless `secret`."""
-        decision = Decision(kind, player, rule, text, details, self.names, secret)
-        decision.choices, decision.offers = choices, None
-        return (yield decision)
+        return (yield Decision(kind, player, rule, text, details, self.names, secret, choices))
 
     def ask_openly(
         self, kind: str, player: int, rule: str, text: str, /, *choices: Choice, **details: Any
     ) -> Steps[Any]:
         """Like `ask`, but anyone's offer may interrupt. It then returns None, and the caller asks again."""
-        decision = Decision(kind, player, rule, text, details, self.names)
-        decision.choices, decision.offers = choices, self.offers
-        answer = yield decision
+        answer = yield Decision(kind, player, rule, text, details, self.names, False, choices, self.offers)
         if type(answer) is not Aside:
             return answer
         yield from self.take_offer(answer.player, answer.move)
@@ -132,9 +130,7 @@ class Rules(ABC, Generic[P, OptionsT]):
         self, sides: tuple[int, ...], rule: str, text: str, /, *, secret: bool = False, **details: Any
     ) -> Steps[tuple[int, ...]]:
         """Roll one die for each entry of `sides`."""
-        dice = Dice("dice", None, rule, text, details, self.names, secret)
-        dice.sides = sides
-        faces: tuple[int, ...] = yield dice
+        faces: tuple[int, ...] = yield Dice("dice", None, rule, text, details, self.names, secret, sides)
         if not secret:
             self.rolls.append((sides, faces))
         return faces
@@ -156,9 +152,7 @@ class Rules(ABC, Generic[P, OptionsT]):
     def _draw(
         self, deck: Callable[[], Sequence[Drawn]], rule: str, text: str, details: dict[str, Any], secret: bool
     ) -> Steps[Drawn]:
-        draw = Draw("draw", None, rule, text, details, self.names, secret)
-        draw.candidates = deck
-        drawn: Drawn = (yield draw).outcome
+        drawn: Drawn = (yield Draw("draw", None, rule, text, details, self.names, secret, deck)).outcome
         return drawn
 
     def draw_several(

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from math import comb
 from operator import itemgetter
 
@@ -44,6 +45,10 @@ class Round:
         return self.pools[1].sides
 
     @cached_property
+    def sides(self) -> tuple[int, ...]:
+        return self.attack_sides + self.defense_sides
+
+    @cached_property
     def _throws(self) -> dict[Faces, Throw]:
         return {}
 
@@ -56,12 +61,33 @@ class Round:
         faces = tuple(faces)
         if known := self._throws.get(faces):
             return known
-        faces = _checked(faces, self.attack_sides + self.defense_sides)
+        faces = _checked(faces, self.sides)
         if len(self._throws) > THROWS_KEPT:
             self._throws.clear()
         split = len(self.attack_sides)
         throw = self._throws[faces] = Throw(self, faces[:split], faces[split:])
         return throw
+
+    @cached_property
+    def plain(self) -> bool:
+        """Whether the first throw settles the round, with no re-rolls or saves."""
+        return not any(pool.reroll for pool in self.pools) and not any(self.saves)
+
+    @cached_property
+    def first_hits(self) -> Callable[[Faces], Pair]:
+        """A quick `throw(faces).hits`, for faces that are known to be valid."""
+        split = len(self.attack_sides)
+        attack, defense = (lru_cache(THROWS_KEPT)(partial(self._values, pool)) for pool in self.pools)
+
+        @lru_cache(THROWS_KEPT)
+        def hits(attack_values: Faces, defense_values: Faces) -> Pair:
+            winners = list(map(self.winner, attack_values, defense_values))
+            return self.hits((winners.count("attacker"), winners.count("defender")))
+
+        return lru_cache(THROWS_KEPT)(lambda faces: hits(attack(faces[:split]), defense(faces[split:])))
+
+    def _values(self, pool: Pool, faces: Faces) -> Faces:
+        return tuple(value for value, _ in pool.ranked(faces, self.pairs))
 
     def winner(self, attack: int, defense: int) -> str:
         """Who wins a pair with these values: "attacker", "defender" or "nobody"."""
