@@ -1,5 +1,7 @@
 """Attacking, moving in and fortifying."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
@@ -15,6 +17,8 @@ P = TypeVar("P", bound=ConquestPosition)
 OptionsT = TypeVar("OptionsT", bound=ConquestOptions)
 
 ATTACKING, DEFENDING, MOVING_IN, FORTIFYING = "attacking", "defending", "moving in", "fortifying"
+LENGTHS = {"To the end": True, "One roll": False}
+SEQUELS = {"Ask me": False, "Move all in": True}
 
 
 class Battles(Rules[P, OptionsT]):
@@ -52,10 +56,9 @@ class Battles(Rules[P, OptionsT]):
                 dice = {str(most): None, **{str(fewer): fewer for fewer in range(most - 1, 0, -1)}}
                 for target in self.targets(seat, source):
                     if self.position.armies[target]:
-                        length = {"To the end": True, "One roll": False}
-                        yield Form(Attack(source, target), to_the_end=length, dice=dice)
+                        yield Form(Attack(source, target), to_the_end=LENGTHS, dice=dice, move_all_in=SEQUELS)
                     else:
-                        yield Form(Attack(source, target))
+                        yield Form(Attack(source, target), move_all_in=SEQUELS)
 
     def check_attack(self, seat: int, move: Attack) -> None:
         source, target = move.source, move.target
@@ -87,7 +90,13 @@ class Battles(Rules[P, OptionsT]):
             armies[target] -= killed
             if armies[target] and (armies[source] == 1 or not move.to_the_end):
                 return False
-        yield from self.move_in(seat, source, target, rolled)
+        self.position.owner[target], most = seat, armies[source] - 1
+        moved = most if move.move_all_in else rolled
+        self.march(source, target, moved)  # at once, so that a held territory is never without an army
+        if moved < most:
+            moved = yield from self.move_more_in(seat, source, target)
+        text = "{who:name} takes {target} and moves in with {armies:army/armies}."
+        self.note(MOVING_IN, text, kind="conquest", who=seat, source=source, target=target, armies=moved)
         return True
 
     def choose_defense(self, attacker: int, defender: int, attack: Attack) -> Steps[int]:
@@ -115,34 +124,29 @@ class Battles(Rules[P, OptionsT]):
         )
         return move.dice
 
-    def move_in(self, seat: int, source: str, target: str, least: int) -> Steps[None]:
-        """The armies that rolled move in at once, so that no territory is ever held by nobody's army."""
-        armies = self.position.armies
-        most, moved = armies[source] - 1, least
-        self.position.owner[target] = seat
-        self.march(source, target, least)
+    def move_more_in(self, seat: int, source: str, target: str) -> Steps[int]:
+        """Let more armies follow those that rolled. Returns how many have moved in all."""
+        least = self.position.armies[target]
+        most = least + self.position.armies[source] - 1
 
         def check(move: MoveIn) -> None:
             if not least <= move.armies <= most:
                 raise IllegalMove(MOVING_IN, f"Move in with {least} to {most} armies, not {move.armies}.")
 
-        if most > least:
-            move = yield from self.ask(
-                "move_in",
-                seat,
-                MOVING_IN,
-                "{target} is taken. {who:name}, how many armies move in from {source}, in all?",
-                Action(MoveIn, lambda: [Form(MoveIn(most), armies=range(least, most + 1))], check),
-                who=seat,
-                source=source,
-                target=target,
-                least=least,
-                most=most,
-            )
-            moved = move.armies
-            self.march(source, target, moved - least)
-        text = "{who:name} takes {target} and moves in with {armies:army/armies}."
-        self.note(MOVING_IN, text, kind="conquest", who=seat, source=source, target=target, armies=moved)
+        move: MoveIn = yield from self.ask(
+            "move_in",
+            seat,
+            MOVING_IN,
+            "{target} is taken. {who:name}, how many armies move in from {source}, in all?",
+            Action(MoveIn, lambda: [Form(MoveIn(most), armies=range(least, most + 1))], check),
+            who=seat,
+            source=source,
+            target=target,
+            least=least,
+            most=most,
+        )
+        self.march(source, target, move.armies - least)
+        return move.armies
 
     def march(self, source: str, target: str, armies: int) -> None:
         self.position.armies[source] -= armies

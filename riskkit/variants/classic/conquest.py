@@ -1,5 +1,7 @@
 """The course of a game of conquest: set-up, turns and victory. Classic Risk and Devastation build on it."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +12,7 @@ from typing import Any
 from riskkit.arguments import match_name
 from riskkit.engine import Action, Choice, Form, IllegalMove, Move, Setup, Steps
 from riskkit.variants.classic.battles import ATTACKING, Battles, OptionsT, P
-from riskkit.variants.classic.missions import Mission, continents_held, fallback, mission_deck
+from riskkit.variants.classic.missions import Mission, fallback, mission_deck
 from riskkit.variants.classic.moves import Attack, Fortify
 from riskkit.variants.classic.position import HIDDEN
 from riskkit.variants.common import SET_UP, EndTurn, Place
@@ -26,6 +28,7 @@ class Progress:
     seat: int
     left: int = 0  # new armies still to place
     conquered: bool = False
+    out: bool = False  # they have given up their last territory
     had_card_bonus: bool = False
     nukes_allowed: int = 0
     offered: list[str] = field(default_factory=list)  # the territories that they have tried to concede
@@ -99,9 +102,9 @@ class Conquest(Battles[P, OptionsT]):
     def income(self, seat: int) -> int:
         """The armies that a player's territories and continents earn."""
         options, continents = self.options, self.board.continents
-        held = list(self.position.owner.values()).count(seat)
-        bonus = sum(continents[name].bonus for name in continents_held(seat, self.position, self.board))
-        return max(max(options.least_income, held // options.territories_per_army) + bonus, 0)
+        held = set(self.position.held_by(seat))
+        bonus = sum([each.bonus for each in continents.values() if held.issuperset(each.territories)])
+        return max(max(options.least_income, len(held) // options.territories_per_army) + bonus, 0)
 
     def turn(self) -> Steps[None]:
         seat = self.position.player
@@ -118,7 +121,7 @@ class Conquest(Battles[P, OptionsT]):
             *self.attacking_extras(turn),
             END_TURN,
         )
-        while self.in_play(seat):
+        while not turn.out:
             text = "{who:name}, attack, or fortify to end your turn."
             move = yield from self.ask("attack", seat, ATTACKING, text, *choices, who=seat)
             if type(move) is Attack:

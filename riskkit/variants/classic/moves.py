@@ -8,16 +8,21 @@ from riskkit.engine import Move
 
 @dataclass(frozen=True)
 class Attack(Move):
-    """Attack across a border, until one side is spent or for one roll. `dice=None` rolls the most."""
+    """Attack across a border, until one side is spent or for one roll. `dice=None` rolls the most.
+
+    With `move_all_in`, a win is followed by every army that can leave, and nothing more is asked.
+    """
 
     source: str
     target: str
     to_the_end: bool = True
     dice: int | None = None
+    move_all_in: bool = False
 
     def describe(self, names: Sequence[str]) -> str:
         dice = "" if self.dice is None else " with 1 die" if self.dice == 1 else f" with {self.dice} dice"
-        return f"Attack {self.target} from {self.source}{dice}{'' if self.to_the_end else ', for one roll'}"
+        terms = ", for one roll" * (not self.to_the_end) + ", moving all in" * self.move_all_in
+        return f"Attack {self.target} from {self.source}{dice}{terms}"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The "rush" bot: the simplest player that ever wins."""
 
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -17,19 +18,20 @@ def rush(view: View, rng: Random) -> Move:
     """
     prompt, seat = view.prompt, view.player
     assert isinstance(prompt, Decision) and seat is not None
-    if prompt.kind == "move_in":
-        return MoveIn(prompt.details["most"])
-    if prompt.kind == "defend":
-        return Defend(prompt.details["most"])
     rules: Conquest[Any, Any] = view.rules  # type: ignore[assignment]
     if prompt.kind == "attack":
         return _first_attack(rules, seat)
     if prompt.kind in ("place", "trade"):
         if (prompt.kind == "trade" or len(prompt.choices) > 1) and (trades := prompt.moves(Trade)):
             return trades[0]
-        held = rules.position.held_by(seat)
-        border = [name for name in held if rules.targets(seat, name)]
+        held, neighbors = rules.position.held_by(seat), rules.board.neighbors
+        inland = set(held).issuperset
+        border = [name for name in held if not inland(neighbors[name])]
         return Place(rng.choice(border or held), prompt.details["left"])
+    if prompt.kind == "move_in":
+        return MoveIn(prompt.details["most"])
+    if prompt.kind == "defend":
+        return Defend(prompt.details["most"])
     if Refuse in prompt.kinds():
         return Refuse()
     return rng.choice(prompt.moves(prompt.kinds()[0]))
@@ -45,5 +47,10 @@ def _first_attack(rules: Conquest[Any, Any], seat: int) -> Move:
                     and armies[target] < strength
                     and not rules.barrier(seat, source, target)
                 ):
-                    return Attack(source, target)
+                    return _charge(source, target)
     return END_TURN
+
+
+@lru_cache(maxsize=4096)
+def _charge(source: str, target: str) -> Attack:
+    return Attack(source, target, move_all_in=True)

@@ -70,7 +70,7 @@ class Concessions(Diplomacy):
             yield from self.salvage(seat, saved)
         yield from self.occupy(heir, name)
         if not self.in_play(seat):
-            turn.left = 0
+            turn.left, turn.out = 0, True
         yield from self.after_loss(turn, seat, heir)
 
     def salvage(self, seat: int, armies: int) -> Steps[None]:
