@@ -5,6 +5,7 @@
 Fraction(1445, 3888)
 """
 
+from riskkit import space
 from riskkit import variants as variants
 from riskkit.board import Board, MapError, load_map, read_map, shipped_maps
 from riskkit.engine import Game, IllegalMove, games, load_game, new_game
@@ -54,6 +55,7 @@ __all__ = [
     "roll",
     "shipped_maps",
     "simulate",
+    "space",
     "sweep",
     "tournament",
     "win_table",

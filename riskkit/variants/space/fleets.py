@@ -1,0 +1,131 @@
+"""Ships against ships."""
+
+from collections.abc import Iterator
+
+from riskkit.engine import Action, Clash, Form, Steps
+from riskkit.engine.fight import note_throw, throw_dice
+from riskkit.variants.common import require
+from riskkit.variants.space.base import Progress
+from riskkit.variants.space.combat import Fleet, battle_order, fleet_round
+from riskkit.variants.space.ground import LENGTHS
+from riskkit.variants.space.moves import Advance, Engage
+from riskkit.variants.space.position import Ship
+from riskkit.variants.space.rulebook import MOVING_IN, SHIP_COMBAT
+from riskkit.variants.space.shipping import Shipping, fleet_text, groups
+
+
+class Fleets(Shipping):
+    def engagements(self, turn: Progress) -> Iterator[Form[Engage]]:
+        for cell in self.cells_of(turn.seat):
+            for target in self.chart.lanes[cell]:
+                if not self.is_open(turn.seat, target):
+                    ships = groups(self.position.ships[cell], self.position.ready(cell))
+                    yield Form(Engage(cell, target), to_the_end=LENGTHS, ships=ships)
+
+    def check_engage(self, turn: Progress, move: Engage) -> tuple[int, ...]:
+        source, target = move.source, move.target
+        self.check_place(source, SHIP_COMBAT, space=True, seat=turn.seat)
+        places = self.chosen_ships(source, move.ships, self.position.ready(source), SHIP_COMBAT)
+        self.check_place(target, SHIP_COMBAT, space=True)
+        self.check_adjacent(source, target, SHIP_COMBAT)
+        require(not self.is_open(turn.seat, target), SHIP_COMBAT, f"There are no enemy ships in {target}.")
+        return places
+
+    def engage(self, turn: Progress, move: Engage) -> Steps[None]:
+        """Fight for a cell, and advance after a win."""
+        position, source, target = self.position, move.source, move.target
+        places, defender = self.check_engage(turn, move), position.owner[target]
+        attackers = [position.ships[source][n] for n in battle_order(position.ships[source], places)]
+        fleet = position.ships[target]
+        defenders = [fleet[n] for n in battle_order(fleet, range(len(fleet)))]
+        clash = Clash(turn.seat, defender, target, SHIP_COMBAT, source)
+        turn.attacked = True
+        while True:
+            lost, killed = yield from self.broadside(clash, attackers, defenders)
+            attackers, defenders = (
+                self.destroy(source, attackers, lost),
+                self.destroy(target, defenders, killed),
+            )
+            turn.feats.kills += len(killed)
+            self.eliminate_beaten(turn.seat, defender)
+            if position.owner[source] != turn.seat or not attackers:
+                return
+            if position.owner[target] is None:
+                return (yield from self.advance(turn, move, attackers))
+            if not move.to_the_end:
+                return
+
+    def broadside(
+        self, clash: Clash, attackers: list[Ship], defenders: list[Ship]
+    ) -> Steps[tuple[tuple[int, ...], tuple[int, ...]]]:
+        """Roll one round between ships in battle order. Returns each side's beaten ships, by that order."""
+        options, asteroids = self.options, clash.target in self.chart.asteroids
+        rolling = attackers[: options.attack_dice], defenders[: options.defense_dice]
+        dice = fleet_round(options, Fleet.of(rolling[0]), Fleet.of(rolling[1]), asteroids)
+        throw = yield from throw_dice(self, dice, clash)
+        rolled = [
+            ", ".join(
+                f"{ship.kind} {face}" + (f"{modifier:+}" if modifier else "")
+                for ship, face, modifier in zip(ships, faces, pool.modifiers, strict=True)
+            )
+            for ships, faces, pool in zip(rolling, (throw.attack, throw.defense), dice.pools, strict=True)
+        ]
+        wrecks = [
+            fleet_text([ships[die] for die in beaten]) or "nothing"
+            for ships, beaten in zip(rolling, throw.beaten, strict=True)
+        ]
+        text = (
+            "{target}: {attacker_name} ({rolled[0]}) against {defender_name} ({rolled[1]}). "
+            "{attacker_name} loses {wrecks[0]}; {defender_name} loses {wrecks[1]}."
+        )
+        expected, variance = dice.moments
+        luck = {"losses": throw.hits, "expected": expected, "variance": variance}
+        note_throw(self, throw, clash, text, kind="fight", rolled=rolled, wrecks=wrecks, **luck)
+        return throw.beaten
+
+    def places_of(self, cell: str, ships: list[Ship]) -> tuple[int, ...]:
+        """Where these very ships, and not their twins, stand in a cell's list."""
+        return tuple(n for n, ship in enumerate(self.position.ships[cell]) if any(ship is s for s in ships))
+
+    def destroy(self, cell: str, ships: list[Ship], beaten: tuple[int, ...]) -> list[Ship]:
+        """Remove the beaten ships with their cargo. Returns the rest."""
+        self.position.remove_ships(cell, self.places_of(cell, [ships[die] for die in beaten]))
+        return [ship for die, ship in enumerate(ships) if die not in beaten]
+
+    def advance(self, turn: Progress, strike: Engage, winners: list[Ship]) -> Steps[None]:
+        position, source, target = self.position, strike.source, strike.target
+        places = able = self.places_of(source, winners)
+
+        def check(move: Advance) -> tuple[int, ...]:
+            return self.chosen_ships(source, move.ships, able, MOVING_IN)
+
+        if len(able) > 1:
+            text = "{target} is clear. {who:name}, which ships advance from {source}?"
+            ways = Action(
+                Advance, lambda: [Form(Advance(), ships=groups(position.ships[source], able))], check
+            )
+            move = yield from self.ask(
+                "advance",
+                turn.seat,
+                MOVING_IN,
+                text,
+                ways,
+                who=turn.seat,
+                source=source,
+                target=target,
+                able=able,
+            )
+            places = check(move)
+        ships = position.remove_ships(source, places)
+        position.add_ships(turn.seat, target, ships)
+        turn.earned_card = True
+        text = "{who:name} takes {target} and advances with {ships}."
+        self.note(
+            MOVING_IN,
+            text,
+            kind="conquest",
+            who=turn.seat,
+            source=source,
+            target=target,
+            ships=fleet_text(ships),
+        )

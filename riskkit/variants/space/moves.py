@@ -1,0 +1,127 @@
+"""The moves of Space Risk, beyond claiming and placing. A ship is named by its place in its cell's list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from riskkit.engine import Move
+from riskkit.engine.words import sentence
+from riskkit.variants.space.position import ShipKind
+
+
+@dataclass(frozen=True)
+class Trade(Move):
+    """Hand in three territory cards for infantry."""
+
+    cards: tuple[str, ...]
+    label = "Trade cards"
+    says = "Trade in {cards:list}"
+
+
+@dataclass(frozen=True)
+class Build(Move):
+    """Launch a ship from a spaceport into a cell beside it."""
+
+    source: str
+    target: str
+    ship: ShipKind = "transport"
+    says = "Build a {ship} at {source} and launch it into {target}"
+
+
+@dataclass(frozen=True)
+class Fly(Move):
+    """Move ships to the next cell: those listed, or all that can."""
+
+    source: str
+    target: str
+    ships: tuple[int, ...] | None = None
+
+    def describe(self, names: Sequence[str]) -> str:
+        which = "the fleet" if self.ships is None else sentence("{n:ship/ships}", {"n": len(self.ships)})
+        return f"Fly {which} from {self.source} to {self.target}"
+
+
+@dataclass(frozen=True)
+class Load(Move):
+    """Put infantry aboard: on that ship, or on the fullest transport with room for them."""
+
+    source: str
+    target: str
+    armies: int = 1
+    ship: int | None = None
+    says = "Load {armies} infantry from {source} onto a transport in {target}"
+
+
+@dataclass(frozen=True)
+class Unload(Move):
+    """Put infantry down on your own land: from that ship, or from the emptiest transport that has enough."""
+
+    source: str
+    target: str
+    armies: int = 1
+    ship: int | None = None
+    says = "Unload {armies} infantry from {source} into {target}"
+
+
+@dataclass(frozen=True)
+class Strike(Move):
+    """Any attack: until one side is spent, or for one roll."""
+
+    source: str
+    target: str
+    to_the_end: bool = True
+
+    def describe(self, names: Sequence[str]) -> str:
+        return super().describe(names) + ("" if self.to_the_end else ", for one roll")
+
+
+@dataclass(frozen=True)
+class Attack(Strike):
+    """Infantry attack across a border, or across a battleship."""
+
+    says = "Attack {target} from {source}"
+
+
+@dataclass(frozen=True)
+class Land(Strike):
+    """Infantry attack from a transport: that ship, or the fullest."""
+
+    ship: int | None = None
+    says = "Land on {target} from {source}"
+
+
+@dataclass(frozen=True)
+class Engage(Strike):
+    """Ships attack ships: those listed, or all that can."""
+
+    ships: tuple[int, ...] | None = None
+    says = "Engage the ships in {target} from {source}"
+
+
+@dataclass(frozen=True)
+class MoveIn(Move):
+    """Say how many infantry in all occupy the territory just taken."""
+
+    armies: int
+    says = "Move in with {armies} infantry"
+
+
+@dataclass(frozen=True)
+class Advance(Move):
+    """Say which of the winning ships enter the cell just cleared: those listed, or all."""
+
+    ships: tuple[int, ...] | None = None
+
+    def describe(self, names: Sequence[str]) -> str:
+        if self.ships is None:
+            return "Advance with every ship that attacked"
+        return sentence("Advance with {n:ship/ships}", {"n": len(self.ships)})
+
+
+@dataclass(frozen=True)
+class Consolidate(Move):
+    """Move infantry to your next territory, or across a battleship, as the turn's last move."""
+
+    source: str
+    target: str
+    armies: int = 1
+    says = "Consolidate {armies} infantry from {source} into {target}"

@@ -1,0 +1,65 @@
+"""What a game of Space Risk looks like."""
+
+from typing import TYPE_CHECKING
+
+from riskkit.engine import Fact, Scene, Stack, Tile, Token
+from riskkit.engine.words import listed
+from riskkit.variants.space.position import HIDDEN
+from riskkit.variants.space.shipping import fleet_text
+
+if TYPE_CHECKING:
+    from riskkit.variants.space.rules import SpaceRules
+
+SYMBOLS = {"battleship": "🚀", "transport": "🛸"}
+
+
+def space_scene(rules: "SpaceRules") -> Scene:
+    """Infantry are the stacks, on land and aboard; ships and spaceports are tokens."""
+    position, chart = rules.position, rules.chart
+    tiles = {}
+    for name, seat in position.owner.items():
+        if name in position.ships:
+            infantry, tokens = sum(ship.cargo for ship in position.ships[name]), _ships(rules, name)
+        else:
+            infantry, tokens = position.armies[name], (_port(rules, name),) if name in position.ports else ()
+        stacks = (Stack(seat, infantry),) if infantry else ()
+        tiles[name] = Tile("neutral" if seat is None else "owned", seat, stacks, tokens)
+    sets = (str(chart.set_value(position.sets_traded + later)) for later in range(3))
+    status = [Fact("Next sets of cards", f"{', '.join(sets)} infantry")]
+    return Scene(tiles, status=status, players={seat: _standing(rules, seat) for seat in rules.seats})
+
+
+def _ships(rules: "SpaceRules", cell: str) -> tuple[Token, ...]:
+    fleet, seat = rules.position.ships[cell], rules.position.owner[cell]
+    tokens = [
+        Token(symbol, kind.capitalize(), len(ships), seat, fleet_text(ships))
+        for kind, symbol in SYMBOLS.items()
+        if (ships := [ship for ship in fleet if ship.kind == kind])
+    ]
+    if new := [ship for ship in fleet if ship.wait]:
+        tokens.append(Token("⏳", "New ship, waiting", len(new), seat, fleet_text(new)))
+    return tuple(tokens)
+
+
+def _port(rules: "SpaceRules", port: str) -> Token:
+    ready = rules.position.ports[port]
+    if ready <= rules.position.round:
+        return Token("📡", "Spaceport, ready")
+    return Token("🔧", "Spaceport, resting", note=f"builds again in round {ready}")
+
+
+def _standing(rules: "SpaceRules", seat: int) -> list[Fact]:
+    position = rules.position
+    if position.round and not rules.in_play(seat):
+        return [Fact("Eliminated", "out of the game")]
+    lines = [Fact("Income", str(rules.income(seat)))]
+    if planets := rules.planets_of(seat):
+        lines.append(Fact("Planets", listed(planets)))
+    if hand := position.hands[seat]:
+        faces = ", ".join(f"{card} ({rules.board.cards[card]})" for card in hand if card != HIDDEN)
+        lines.append(Fact("Cards", faces or str(len(hand))))
+    for deck, names in rules.missions(seat).items():
+        for name in names:
+            if card := rules.chart.decks[deck].get(name):
+                lines.append(Fact(deck.capitalize(), f"{name}: {card.task} (+{card.reward})"))
+    return lines
