@@ -56,7 +56,11 @@ class Referee:
         self._max_steps = setup.options.max_steps
         self._open_turn(type(setup.blank()).decode(start))
         for answer in answers:
-            self.give(self._reread(answer) if isinstance(answer, dict) else answer)
+            self.replay(answer)
+
+    def replay(self, answer: Answer) -> None:
+        """Give an answer from the record. One from a save is checked first."""
+        self.give(self._reread(answer) if isinstance(answer, dict) else answer)
 
     def at(self, turn: int, answers: int, seed: int | None = None) -> "Referee":
         """A new referee, that many answers into that turn."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from riskkit.engine import Game, load_game, new_game
+from riskkit.engine import Game, new_game
 from riskkit.engine.setup import GameName
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def play(
     `game` is a game in progress, the path of a save, or a name with any of `new_game`'s arguments.
     `bots` has a bot, or None for a person, for each seat; a single bot takes every seat but the first.
     `speed` is how fast the bots and the horde are narrated: "slow", "normal", "fast" or "instant".
-    `autosave` is the file to keep the game in; True picks one in ./riskkit-saves, and False keeps none.
+    `autosave` is the folder in which every move is saved: True for ./riskkit-saves, or False for none.
 
     >>> table = play("apocalyte/zombies", players=3, seed=1, bots="random")
     >>> table.game.prompt.player
@@ -42,6 +42,6 @@ def play(
             f"{given[0]}= goes with the name of a new game, as in play('classic', {given[0]}=...)."
         )
     elif isinstance(game, str | Path):
-        game = load_game(game)
-    assert game is None or isinstance(game, Game)
+        game = Path(game).expanduser()
+    assert game is None or isinstance(game, Game | Path)
     return Table(game, bots, speed, autosave)

@@ -123,6 +123,12 @@ def borders_svg(board: Board, marks: Iterable[BorderMark]) -> str:
     return f"<g>{''.join(parts)}</g>"
 
 
+def tag(board: Board, name: str, text: str) -> str:
+    """A few letters beside a territory's pieces."""
+    where = _at(board, *board.drawing.anchors[name])
+    return f'<text class="rk-tag" y="24" {where}>{escape(text)}</text>'
+
+
 def outlines(board: Board, names: Iterable[str], style: str) -> str:
     """Territories picked out in one of the style sheet's ways."""
     uses = "".join(f'<use href="#{shape_id(board, name)}"/>' for name in names)

@@ -6,7 +6,7 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-from riskkit.engine import Fact, Scene, Tile, View
+from riskkit.engine import Fact, Rules, Scene, Tile, View
 from riskkit.engine.events import Event
 from riskkit.odds.display import percent
 from riskkit.ui.pieces import mark_art
@@ -34,6 +34,10 @@ def asked(text: str) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def side_name(rules: Rules[Any, Any], seat: int | None) -> str:
+    return capital(rules.name_of(None)) if seat is None else rules.names[seat]
 
 
 def die(face: int, color: str = "#fdfdf8", ink: str = "#1b2530", beaten: bool = False) -> str:
@@ -142,19 +146,19 @@ def legend_html(view: View, scene: Scene) -> str:
     return f'<div class="rk-legend">{" ".join(items)}</div>'
 
 
-def tile_lines(view: View, name: str, tile: Tile) -> list[str]:
+def tile_text(view: View, name: str, tile: Tile) -> str:
     """All that a territory holds, in plain words."""
     rules, zone = view.rules, view.board.continent_of.get(name)
-    lines = [f"{name} ({zone})" if zone else name]
+    lines = [name, *([f"in {zone}"] if zone else [])]
     for stack in tile.stacks:
         holds = tile.state == "owned" and stack.seat == tile.owner and len(tile.stacks) > 1
-        who = capital(rules.name_of(None)) if stack.seat is None else rules.names[stack.seat]
+        who = side_name(rules, stack.seat)
         lines.append(f"{who}: {stack.count}{', holds it' * holds}")
     for token in tile.tokens:
         whose = "" if token.seat is None else f" ({rules.names[token.seat]})"
         count = "" if token.count == 1 else f": {token.count}"
         lines.append(f"{token.symbol} {capital(token.name)}{whose}{count}{token.note and f'. {token.note}'}")
-    return lines
+    return "\n".join(lines)
 
 
 def log_html(view: View, events: Iterable[Event], fresh: int = 0) -> str:

@@ -33,7 +33,7 @@ class MovePanel:
             dict.fromkeys(kind.label.lower() for kinds in composer.onward().values() for kind in kinds)
         )
         guide = (
-            f"{'Or click' if composer.open else 'Now click'} a lit territory ({onward})." if onward else ""
+            f"{'Or click' if composer.open else 'Now click'} a bright territory ({onward})." if onward else ""
         )
         cancel = self.ui.button("Cancel", composer.reset, key="escape")
         return (
@@ -54,15 +54,15 @@ class MovePanel:
             amounts = {str(n): n for n in (1, 2, 3, 5, 10) if n < composer.most} | {"All": 10**6}
             now = self.tab.amount if self.tab.amount in amounts.values() else amounts["All"]
             choose = partial(setattr, self.tab, "amount")
-            parts.append(note("Click a territory with a white edge."))
+            parts.append(note("Click a bright territory."))
             if composer.most > 1:
                 parts.append(row("Each click", self.ui.chips("Each click", amounts, now, choose)))
         elif all(
             composer.decision.is_offer(form.suggested) for form in composer.forms if form.suggested.path
         ):
-            parts.append("" if composer.only is None else note("Click a territory with a white edge."))
+            parts.append("" if composer.only is None else note("Click a bright territory."))
         else:
-            parts.append(note("Click a territory with a white edge to see what it can do."))
+            parts.append(note("Click a bright territory to see what it can do."))
         if len(kinds) > 1:
             labels: dict[str, type[Move] | None] = {"Any": None, **{kind.label: kind for kind in kinds}}
             parts.append(self.ui.chips("Kind of move", labels, composer.only, composer.reset))

@@ -15,6 +15,7 @@ from riskkit.ui.sides import named, side
 from riskkit.ui.table.composer import Composer
 from riskkit.ui.table.controls import Controls, buttons, note, row
 from riskkit.ui.table.move_panel import MovePanel
+from riskkit.ui.table.storage import saved_at
 from riskkit.ui.table.tab import Tab
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class PlayTab(Tab):
 
     def __init__(self, table: "Table") -> None:
         super().__init__(table)
-        self.paused, self.amount = False, 1
+        self.amount = 1
         self._composer: Composer | None = None
         self._composed: object = None
 
@@ -44,7 +45,7 @@ class PlayTab(Tab):
 
     def wait(self) -> int | None:
         sitting = self.sitting
-        if self.paused or not sitting.running or sitting.interrupter is not None:
+        if not sitting.running or sitting.interrupter is not None:
             return None
         weight = sum(0.35 if event.kind in ("place", "turn") else 1 for event in sitting.news)
         return round(SPEEDS[self.table.speed] * min(max(weight, 0.35), 2.5))
@@ -101,7 +102,8 @@ class PlayTab(Tab):
             return events_svg(board, news) + outlines(board, places if composer else (), "chosen")
         path, onward = composer.path, composer.onward()
         if not path:
-            return events_svg(board, news) + outlines(board, onward, "open")
+            rest = [name for name in board.territories if name not in onward]
+            return outlines(board, rest, "shade") + outlines(board, onward, "open") + events_svg(board, news)
         return (
             outlines(board, [name for name in board.territories if name not in (*path, *onward)], "dim")
             + outlines(board, onward, "target")
@@ -122,7 +124,7 @@ class PlayTab(Tab):
         sitting, rules, prompt = self.sitting, self.sitting.view().rules, self.game.prompt
         seat = rules.position.player if sitting.actor is None else sitting.actor
         who, color = (
-            f"{named(seat, story.capital(rules.name_of(None)) if seat is None else rules.names[seat])}",
+            named(seat, story.side_name(rules, seat)),
             "",
         )
         if prompt is None or (sitting.actor is None and not rules.position.round):
@@ -178,6 +180,9 @@ class PlayTab(Tab):
         if not composer.view.position.round:
             tip = "A bot makes everyone's remaining choices of the set-up"
             parts.append(ui.button("Quick set-up", sitting.quick_set_up, key="q", style="rk-go", tip=tip))
+        if sitting.untouched and (saves := self.table.autosave.recent(self.game)):
+            resume = partial(self.table.open_file, saves[0])
+            parts.append(buttons(ui.button(f"Resume the game saved {saved_at(saves[0])}", resume)))
         if sitting.guarded and sitting.viewer is None:
             parts.append(ui.button("Show my secrets", partial(setattr, sitting, "revealed", sitting.actor)))
         return "".join(parts) + ("" if composer.path or composer.open else self._interruptions(ui))

@@ -69,11 +69,13 @@ function render({ model, el }) {
     if (!tip.hidden) tip.textContent = model.get("tips")[pointed] ?? "";
   }
 
-  // The Plotly figure has a fixed size; it is scaled to lie exactly under the map's SVG.
+  // The panel takes what the map leaves. The Plotly figure has a fixed size, and is scaled to lie exactly under the map's SVG.
   function fit() {
     const svg = part("land").firstElementChild;
-    if (!svg || !table() || !map.clientWidth) return;
+    if (!svg || !table() || !map.clientWidth) return table()?.style.setProperty("--panel", "360px");
     const { width, height } = svg.viewBox.baseVal;
+    const spare = el.clientWidth - (map.clientHeight * width) / height;
+    table().style.setProperty("--panel", `${Math.round(Math.min(Math.max(spare, 300), 460))}px`);
     const zoom = Math.min(map.clientWidth / width, map.clientHeight / height);
     const [x, y] = [(map.clientWidth - zoom * width) / 2, (map.clientHeight - zoom * height) / 2];
     table().style.setProperty("--fit", `translate(${x}px, ${y}px) scale(${(zoom * width) / svg.dataset.width})`);
@@ -154,7 +156,7 @@ function render({ model, el }) {
 
   const deliver = (message, buffers) => message.answers?.startsWith(me) && download(message, buffers);
   const resizing = new ResizeObserver(fit);
-  resizing.observe(map);
+  resizing.observe(el);
   model.on("change:pulse", paint);
   model.on("msg:custom", deliver);
   paint();

@@ -1,6 +1,7 @@
 """The two widgets behind a table: the Plotly board, and the screen of pieces and controls laid over it."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from html import escape
 
 import anywidget
@@ -12,8 +13,6 @@ from riskkit.board import Board
 from riskkit.ui.atlas import board_figure, fitting_width, territory_traces
 from riskkit.ui.story import asset
 from riskkit.ui.svg import shape_defs, shape_id, view_box
-
-REGIONS = ("bar", "land", "pieces", "strip", "panel", "sheet")
 
 
 class Screen(anywidget.AnyWidget):
@@ -63,6 +62,7 @@ class Map(ipywidgets.Box):  # type: ignore[misc]
             old.close()
 
 
+@lru_cache(maxsize=16)
 def land_svg(board: Board) -> str:
     """An unseen shape over each territory, for the mouse and the keyboard."""
     shapes = "".join(

@@ -1,6 +1,7 @@
 """Who sits at a game, who is looking at the screen, and how the game moves on between people's decisions."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TypeAlias
 
 from riskkit.engine import Decision, Game, Setup, View
@@ -32,11 +33,22 @@ class Sitting:
         self.revealed: int | None = None  # who last said that the screen is theirs
         self.interrupter: int | None = None  # who is making an offer out of turn
         self.news: list[Event] = []
+        self.file: Path | None = None  # its autosave
+        self.kept: tuple[object, object] | None = None  # the prompt and the seats that the autosave has
         self._gestures: list[int] = []  # the step before each thing that a person did
 
     @property
     def people(self) -> list[int]:
         return [seat for seat, bot in enumerate(self.bots) if bot is None]
+
+    @property
+    def labels(self) -> list[str]:
+        """What stands beside each player's name."""
+        return [f"{bot} bot" if isinstance(bot, str) else "bot" if bot else "" for bot in self.bots]
+
+    @property
+    def untouched(self) -> bool:
+        return not self._gestures and self.file is None
 
     @property
     def helper(self) -> str:

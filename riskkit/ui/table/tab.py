@@ -17,6 +17,7 @@ class Tab:
 
     name: ClassVar[str]
     about: ClassVar[str] = ""
+    paused = False
 
     def __init__(self, table: "Table") -> None:
         self.table = table
@@ -56,7 +57,8 @@ class Tab:
         return ""
 
     def click(self, name: str, shift: bool) -> None:
-        raise ValueError("Moves are made in the Play tab.")
+        self.table.show("Play")
+        self.table.tab.click(name, shift)
 
     def wait(self) -> int | None:
         """Milliseconds until `tick` is due, or None."""

@@ -6,23 +6,35 @@ import weakref
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import ipywidgets
 from IPython.core.getipython import get_ipython
 
-from riskkit.arguments import match_name
-from riskkit.engine import Game, IllegalMove
+from riskkit.arguments import folded, match_name
+from riskkit.engine import Game, IllegalMove, Variant, load_game
+from riskkit.engine.saves import parse_game, write_atomically
 from riskkit.ui import story
 from riskkit.ui.pieces import scene_svg
+from riskkit.ui.replay import replay_html
 from riskkit.ui.svg import view_box
 from riskkit.ui.table.controls import Controls, Handler
+from riskkit.ui.table.edit_tab import EditTab
+from riskkit.ui.table.game_tab import GameTab
+from riskkit.ui.table.history_tab import HistoryTab
+from riskkit.ui.table.lobby import Lobby
+from riskkit.ui.table.luck_tab import LuckTab
 from riskkit.ui.table.play_tab import SPEEDS, PlayTab
+from riskkit.ui.table.rules_tab import RulesTab
 from riskkit.ui.table.screen import Map, Screen, land_svg
 from riskkit.ui.table.sitting import Seats, Sitting
+from riskkit.ui.table.storage import Autosave, saved_seats
 from riskkit.ui.table.tab import Tab
+from riskkit.ui.table.threat_tab import ThreatTab
 
-TABS: tuple[type[Tab], ...] = (PlayTab,)
+TABS: tuple[type[Tab], ...] = (PlayTab, ThreatTab, HistoryTab, LuckTab, RulesTab, EditTab, GameTab, Lobby)
+TOO_LARGE = "{} has {:,} bytes, and a browser can send {:,}. Open it in a notebook, by its path."
 
 
 class Table(ipywidgets.Box):  # type: ignore[misc]
@@ -31,34 +43,79 @@ class Table(ipywidgets.Box):  # type: ignore[misc]
     `game` is the game on the table, and `errors` holds any exception that a click ran into.
     """
 
-    def __init__(self, game: Game | None, bots: Seats, speed: str, autosave: object) -> None:
-        self.speed = match_name("speed", speed, SPEEDS)
+    sitting: Sitting | None = None
+
+    def __init__(
+        self, game: Game | Path | None, bots: Seats, speed: str, autosave: bool | str | Path
+    ) -> None:
+        self.speed, self.autosave = match_name("speed", speed, SPEEDS), Autosave(autosave)
         self.errors: list[Exception] = []
-        self.sitting: Sitting | None = None
-        self.map, self.screen = Map(), Screen()
+        self.set_aside: list[Sitting] = []  # earlier games, and the other branches of this one
         self._handlers: dict[str, Handler] = {}
-        self._notice, self._message, self._painted = "", "", None
-        super().__init__([self.map, self.screen])
-        for name in ("rk", "rk-table", *story.PLAIN_TEXT.split()):
-            self.add_class(name)
-        assert game is not None
-        self.seat(game, bots)
+        self._notice, self._message, self._painted = "", "", object()
+        self.tab: Tab = Lobby(self)
+        self.tabs = {Lobby.name: self.tab}
+        if isinstance(game, Path):
+            self.open_file(game, bots)
+        elif game is not None:
+            self.seat(game, bots)
+        self.map, self.screen = Map(), Screen()
+        super().__init__([self.map, self.screen], _dom_classes=["rk", "rk-table", *story.PLAIN_TEXT.split()])
         self.paint()
         self.screen.on_msg(self._receive)
-        _repaint_after_cells(self)
+        if shell := get_ipython():  # type: ignore[no-untyped-call]
+            alive = weakref.ref(self)
+            shell.events.register("post_run_cell", lambda _: (table := alive()) and table.catch_up())
 
     @property
     def game(self) -> Game | None:
         """The game on the table, or None while the lobby has started none."""
         return self.sitting.game if self.sitting else None
 
+    def save_replay(self, path: str | Path) -> None:
+        """Write the whole game as one HTML page that works offline."""
+        if self.game is None:
+            raise ValueError("There is no game on the table yet.")
+        write_atomically(path, replay_html(self.game).encode())
+
+    def __repr__(self) -> str:
+        return f"<Table of {self.game!r}>" if self.game else "<Table: the lobby>"
+
+    # What the tabs call.
+
     def seat(self, game: Game, bots: Seats) -> None:
         """Put a game on the table."""
         sitting = Sitting(game, bots)
         sitting.deal()
-        self.sitting = sitting
+        self.autosave.keep(sitting)
+        self.sit(sitting)
+
+    def sit(self, sitting: Sitting) -> None:
+        """Turn to a game, and set aside the one that was on the table."""
+        self.set_aside = [each for each in (*self.set_aside, self.sitting) if each and each is not sitting]
+        self.sitting, sitting.revealed = sitting, None
         self.tabs = {kind.name: kind(self) for kind in TABS}
-        self.show("Play")
+        self.show(PlayTab.name)
+
+    def open_file(self, path: Path, bots: Seats = None) -> None:
+        """Open a save. An autosave gets its seats back, and goes on in the same file."""
+        game = self._read(partial(load_game, path))
+        self.seat(game, saved_seats(path, game) if bots is None else bots)
+        if self.sitting and path.resolve().parent == self.autosave.folder:
+            self.sitting.file = path.resolve()
+
+    def open_upload(self, name: str, data: bytes) -> None:
+        self.seat(self._read(partial(parse_game, data, name)), None)
+        self.say(f"Opened {name}. People have every seat; Game can give some to bots.")
+
+    def _read(self, read: Callable[[Variant | None], Game]) -> Game:
+        """A saved game, which may be of a user's own scenario if that one is on the table."""
+        try:
+            return read(None)
+        except ValueError as error:
+            if self.sitting and repr(folded(self.sitting.game.name)) in folded(str(error)):
+                return read(self.sitting.setup.variant)
+            raise
 
     def show(self, name: str) -> None:
         """Open a tab."""
@@ -73,16 +130,35 @@ class Table(ipywidgets.Box):  # type: ignore[misc]
         """Hand a file to the browser that asked for it."""
         self.screen.send({"name": name, "answers": self._message}, [data])
 
+    # From the screen, and back to it.
+
     def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         self._message, name, value = message.get("id", ""), message["name"], message.get("value")
-        if name == "tick":
-            if value != self.screen.pulse["number"]:  # from a second view, or overtaken by a click
-                return self._pulse(self.screen.pulse["wait"])
-        else:
+        if name != "tick":
             self._notice = ""
+        elif value != self.screen.pulse["number"]:  # from a second view, or overtaken by a click
+            return self._pulse(self.screen.pulse["wait"])
         handler = self._handlers.get(name, lambda _: None)
-        self._guard(partial(handler, (value, bytes(buffers[0])) if buffers else value))
-        if not self._guard(self.paint) and not self._guard(self._paint_notice):
+        fine = self._guard(partial(handler, (value, bytes(buffers[0])) if buffers else value))
+        if name == "tick" and not fine:
+            self.tab.paused = True
+        self._repaint()
+
+    def catch_up(self) -> None:
+        """Repaint if code has moved the game since the last painting."""
+        if self.sitting and self.sitting.game.prompt is not self._painted:
+            self.sitting.news, self.sitting.interrupter = [], None
+            self.show(PlayTab.name)
+            self._repaint()
+
+    def _repaint(self) -> None:
+        painted = self._guard(self.paint)
+        if self.sitting and not self._guard(partial(self.autosave.keep, self.sitting)):
+            painted = self._guard(self.paint)
+        if not painted:  # show why, and leave the tabs as a way out
+            ui = Controls()
+            self.screen.bar, self.screen.sheet, self.screen.panel = self._bar(ui, ""), "", self._notice
+            self._handlers = ui.handlers
             self._pulse(None)
 
     def _guard(self, action: Callable[[], object]) -> bool:
@@ -102,89 +178,47 @@ class Table(ipywidgets.Box):  # type: ignore[misc]
         except Exception as error:
             self.errors.append(error)
             more = f"<details><summary>Details</summary><pre>{escape(traceback.format_exc())}</pre></details>"
-            self.say(f"Something went wrong, and the game is as it was: {error!r}", "error", more)
-        play = self.tabs.get("Play")
-        if (
-            isinstance(play, PlayTab)
-            and self.sitting
-            and self.sitting.running
-            and action == self._handlers.get("tick")
-        ):
-            play.paused = True
+            self.say(f"Something went wrong, but the game is safe: {error!r}", "error", more)
         return False
-
-    def _paint_notice(self) -> None:
-        """When a tab cannot be painted, show why, and a way back."""
-        ui = Controls()
-        self.screen.bar, self.screen.sheet = self._bar(ui, ""), ""
-        self.screen.panel, self._handlers = self._notice, ui.handlers
-        self._pulse(None)
 
     def paint(self) -> None:
         """Draw everything from the game as it stands. Only what has changed goes to the browser."""
         ui, tab, screen = Controls(), self.tab, self.screen
         ui.handlers["tick"] = lambda _: tab.tick()
         ui.handlers["territory"] = lambda click: tab.click(*click)
-        ui.handlers["too large"] = lambda file: self.say(
-            "{} has {:,} bytes, and a browser can send {:,}. Open it by its path with rk.play.".format(*file),
-            "refusal",
-        )
+        ui.handlers["too large"] = lambda file: self.say(TOO_LARGE.format(*file), "refusal")
+        heading = "<b>riskkit</b> <span>Choose a game</span>"
         with screen.hold_sync():
             screen.panel, screen.sheet = tab.panel(ui) + self._notice, tab.sheet(ui)
-            heading, recolor = "<b>riskkit</b>", None
             if self.sitting:
-                heading, recolor = self._paint_map(self.sitting, tab)
+                view, self._painted = tab.view(), self.sitting.game.prompt
+                board, scene = view.board, view.rules.scene()
+                layers = f"<g>{tab.marks()}</g>{scene_svg(board, scene)}<g>{tab.labels()}</g>"
+                screen.land, heading = land_svg(board), story.heading_html(view, scene)
+                screen.pieces = f'<svg class="rk-art" {view_box(board)}>{layers}</svg>'
+                screen.strip = story.legend_html(view, scene) + story.players_html(
+                    view, scene, self.sitting.labels
+                )
+                screen.tips = {name: story.tile_text(view, name, tile) for name, tile in scene.tiles.items()}
             screen.bar, self._handlers = self._bar(ui, heading), ui.handlers
-            self._pulse(tab.wait())
-        if recolor:
-            recolor()
-
-    def _paint_map(self, sitting: Sitting, tab: Tab) -> tuple[str, Callable[[], None]]:
-        view, screen = tab.view(), self.screen
-        board, scene = view.board, view.rules.scene()
-        if board != self.map.board:
-            screen.land = land_svg(board)
-        bots = ["" if bot is None else bot if isinstance(bot, str) else "bot" for bot in sitting.bots]
-        screen.pieces = (
-            f'<svg class="rk-art" {view_box(board)}><g>{tab.marks()}</g>{scene_svg(board, scene)}'
-            f"<g>{tab.labels()}</g></svg>"
-        )
-        screen.strip = story.legend_html(view, scene) + story.players_html(view, scene, bots)
-        screen.tips = {
-            name: "\n".join(story.tile_lines(view, name, tile)) for name, tile in scene.tiles.items()
-        }
-        self._painted = sitting.game.prompt
-        return story.heading_html(view, scene), partial(self.map.paint, board, tab.fills(board, scene))
+            self._pulse(None if tab.paused else tab.wait())
+        if self.sitting:  # last, so that the pieces need not wait for Plotly
+            self.map.paint(board, tab.fills(board, scene))
 
     def _bar(self, ui: Controls, heading: str) -> str:
-        tabs = "".join(
+        tabs = (
             ui.button(
-                name,
-                partial(self.show, name),
-                key=str(number),
-                tip=tab.about,
-                style="rk-on" * (tab is self.tab),
+                name, partial(self.show, name), key=str(n), tip=tab.about, style="rk-on" * (tab is self.tab)
             )
-            for number, (name, tab) in enumerate(self.tabs.items(), 1)
+            for n, (name, tab) in enumerate(self.tabs.items(), 1)
         )
-        full = '<button class="rk-full" data-key="f" title="Full screen (F)" >Full screen</button>'
-        return f'<div class="rk-heading">{heading}</div>{tabs}{full}'
+        full = (
+            '<button class="rk-full" data-key="f" title="Full screen (F)" aria-label="Full screen">'
+            '<svg class="rk-icon" viewBox="0 0 14 14">'
+            '<path d="M1,5V1H5M9,1h4V5M13,9v4H9M5,13H1V9"/></svg></button>'
+        )
+        return story.div("rk-heading", heading) + "".join(tabs) * bool(self.sitting) + full
 
     def _pulse(self, wait: int | None) -> None:
         number = self.screen.pulse.get("number", 0) + 1
         self.screen.pulse = {"number": number, "answers": self._message, "wait": wait}
-
-    def catch_up(self) -> None:
-        """Repaint if code has moved the game since the last painting."""
-        if self.sitting and self.sitting.game.prompt is not self._painted:
-            self.sitting.news = []
-            self._guard(self.paint)
-
-    def __repr__(self) -> str:
-        return f"<Table of {self.game!r}>"
-
-
-def _repaint_after_cells(table: Table) -> None:
-    if shell := get_ipython():  # type: ignore[no-untyped-call]
-        catch_up = weakref.WeakMethod(table.catch_up)
-        shell.events.register("post_run_cell", lambda _: (catch_up() or (lambda: None))())

@@ -1,0 +1,35 @@
+"""Going through a game's past in order, for timelines and replays."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate
+
+from riskkit.engine.events import Event
+from riskkit.engine.game import Game
+from riskkit.engine.moves import IllegalMove
+from riskkit.engine.view import View
+
+
+def turn_starts(game: Game) -> list[int]:
+    """The steps at which turns began, for `game.fork(step=...)`."""
+    return sorted({0, *accumulate(len(turn.answers) for turn in game._referee.turns[:-1])})
+
+
+def retold(game: Game) -> Iterator[tuple[View, list[Event]]]:
+    """An onlooker's view after each step that they would notice, with its events. Use each view at once.
+
+    It takes time in step with the game's length. A saved turn that no longer replays is told in one piece.
+    """
+    record = game._referee
+    for number, turn in enumerate(record.turns):
+        referee, told = record.at(number, 0), 0
+        events = referee.turns[number].events
+        with suppress(IllegalMove):
+            for answer in [None, *turn.answers]:
+                if answer is not None:
+                    referee.replay(answer)
+                if news := [event for event in events[told:] if event.known_to(None)]:
+                    yield View(referee, None), news
+                told = len(events)
+        if rest := [event for event in turn.events[told:] if event.known_to(None)]:
+            yield View(record.at(min(number + 1, len(record.turns) - 1), 0), None), rest

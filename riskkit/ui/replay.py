@@ -1,0 +1,66 @@
+"""A whole game as one HTML file that needs no network, no Python and no secrets."""
+
+import base64
+import gzip
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+
+import msgspec
+
+from riskkit.engine import Game
+from riskkit.engine.retelling import retold
+from riskkit.ui import story
+from riskkit.ui.atlas_colors import fills
+from riskkit.ui.pieces import borders_svg, events_svg, land_colors, tile_svg
+from riskkit.ui.svg import board_svg
+
+PAGE = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>{title}</title><style>{style}</style>
+<body class="rk rk-replay">
+<main><div id="heading" class="rk-heading"></div>{board}<div id="strip"></div></main>
+<aside>
+<div><button id="back">◀ Back</button> <button id="play">Play</button> <button id="next">Next ▶</button></div>
+<input id="time" type="range" min="0" value="0" aria-label="Timeline">
+<small>The arrow keys step, and the space bar plays. A line of the log unfolds to its rule.</small>
+<div id="dice"></div><div id="log"></div>
+</aside>
+<script id="frames" type="application/gzip">{frames}</script>
+<script type="module">{script}</script>
+</body></html>
+"""
+
+
+def _frames(game: Game) -> Iterator[dict[str, Any]]:
+    """What to show after each step. Only the territories that changed are listed."""
+    board, last = game.board, dict[str, tuple[str, str]]()
+    for view, events in retold(game):
+        scene = view.rules.scene()
+        colors = land_colors(board, scene)
+        now = {name: (colors[name], tile_svg(board, name, scene.tiles[name])) for name in board.territories}
+        yield {
+            "tiles": [[i, *now[name]] for i, name in enumerate(now) if now[name] != last.get(name)],
+            "log": story.log_html(view, events),
+            "parts": {
+                "heading": story.heading_html(view, scene),
+                "strip": story.legend_html(view, scene) + story.players_html(view, scene),
+                "marks": events_svg(board, events) + borders_svg(board, scene.borders),
+                "dice": story.latest_dice(events),
+            },
+        }
+        last = now
+
+
+def replay_html(game: Game) -> str:
+    """The page. It shows the game as an onlooker saw it."""
+    frames = list(_frames(game))
+    if not frames:
+        raise ValueError("Nothing has happened in this game yet, so there is nothing to replay.")
+    return PAGE.format(
+        title=escape(f"{game.view(None).rules.setup.variant.title}: {', '.join(game.players)}"),
+        style=story.asset("look.css"),
+        board=board_svg(game.board, fills(game.board), '<g id="marks"></g><g id="pieces"></g>'),
+        frames=base64.b64encode(gzip.compress(msgspec.json.encode(frames), 6, mtime=0)).decode(),
+        script=story.asset("replay.js"),
+    )

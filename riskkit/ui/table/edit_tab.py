@@ -1,0 +1,162 @@
+"""The position editor. It is drawn from the position's schema alone, so it serves every game."""
+
+from functools import partial
+from typing import Any
+
+from msgspec import inspect
+
+from riskkit.engine import Game, View, new_game
+from riskkit.engine.position import read_position, schema, title_of
+from riskkit.engine.saves import dump_game
+from riskkit.ui import story
+from riskkit.ui.pieces import outlines
+from riskkit.ui.table.controls import Controls, buttons, note, row, title, words
+from riskkit.ui.table.fields import Fields, bare
+from riskkit.ui.table.storage import file_name
+from riskkit.ui.table.tab import Tab
+
+KEPT_BY_THE_ENGINE = ("turn", "mid_turn")
+
+
+class EditTab(Tab):
+    name = "Edit"
+    about = "Set up a position or a puzzle"
+    _drawn_from: object = ()
+    territory: str | None = None
+
+    def enter(self) -> None:
+        if self._drawn_from is not self.game.prompt:
+            self.unveiled = not self.sitting.guarded
+            self.copy_game()
+
+    def copy_game(self) -> None:
+        self._drawn_from, game = self.game.prompt, self.game.fork()
+        while game.prompt and not game.position.round:
+            game.step(self.sitting.helper)
+        self.draft: dict[str, Any] = game.position.to_dict() | {"mid_turn": False}
+        self._preview = game.view(None)
+
+    def clear(self) -> None:
+        """Take every piece off the board, and leave the rest."""
+        blank = self.sitting.setup.blank().to_dict()
+        self.draft |= {f.name: blank[f.name] for f in self._fields() if _on_the_map(f.type)}
+
+    def _fields(self) -> list[inspect.Field]:
+        struct = schema(type(self.sitting.setup.blank()))
+        assert isinstance(struct, inspect.StructType)
+        return [field for field in struct.fields if field.name not in KEPT_BY_THE_ENGINE]
+
+    def made(self) -> Game:
+        """A game that starts from the draft, or a ValueError that says what is wrong with it."""
+        setup = self.sitting.setup
+        options = {name: getattr(setup.options, name) for name in setup.variant.option_names}
+        fixed: dict[str, Any] = {"seed": self.game.seed, "board": setup.board, "dice": setup.dice}
+        return new_game(setup.variant, setup.players, position=self.draft, **fixed, **options)
+
+    def view(self) -> View:
+        return self._preview if self.unveiled else super().view()
+
+    def _check(self) -> str:
+        """Draw the draft even while it breaks a rule, as it must between two edits. Returns what is wrong."""
+        view, setup = self.game.view(None), self.sitting.setup
+        try:
+            view.rules = setup.rules(
+                read_position(self.draft, setup.blank(), setup.board, len(setup.players))
+            )
+            self.made()
+            problem = ""
+        except ValueError as error:
+            problem = str(error)
+        try:
+            view.rules.scene()
+            self._preview = view if view.rules.position.round else self._preview
+        except Exception:  # a position that the rules refuse may be one that they cannot draw
+            if not problem:
+                raise
+        return problem
+
+    def click(self, name: str, shift: bool) -> None:
+        self.territory = None if name == self.territory else name
+
+    def marks(self) -> str:
+        return outlines(self.game.board, [self.territory] if self.territory else [], "chosen")
+
+    def panel(self, ui: Controls) -> str:
+        if not self.unveiled:
+            warning = note("The editor shows everyone's secrets.")
+            return story.div(
+                "rk-main", warning, ui.button("Edit anyway", partial(setattr, self, "unveiled", True))
+            )
+        problem, fields = self._check(), Fields(ui, self.game.board, self.game.players)
+        places: dict[str, str | None] = {"The game as a whole": None}
+        places |= {name: name for name in sorted(self.game.board.territories)}
+        parts = [row("Edit", ui.select("Place", places, self.territory, partial(setattr, self, "territory")))]
+        if self.territory is None:
+            parts.append(note("Click a territory to edit what it holds."))
+        for field in self._fields():
+            label, value = words(field.name), self.draft[field.name]
+            if self.territory and _on_the_map(field.type):
+                parts.append(self._local(fields, label, field.type, value, self.territory))
+            elif not self.territory and not _on_the_map(field.type):
+                parts.append(
+                    fields.rows(label, field.type, value, partial(self.draft.__setitem__, field.name))
+                )
+        foot = [
+            story.div("rk-problem", note(problem)) if problem else "",
+            ui.button("Play from here", None if problem else self._play, style="rk-go"),
+            buttons(
+                ui.button("Download", None if problem else self._download, tip="A file that anyone can open"),
+                ui.button("Empty the board", self.clear),
+                ui.button("Reset", self.copy_game, tip="Back to the game's position"),
+            ),
+        ]
+        return story.div("rk-main rk-fields", title("Position editor"), *parts) + story.div("rk-foot", *foot)
+
+    def _local(self, fields: Fields, label: str, node: inspect.Type, value: Any, name: str) -> str:
+        """The rows for one territory's share of a field."""
+        kind = bare(node)
+        if isinstance(kind, inspect.DictType):
+            if title_of(node) == "by territory" and name in value:
+                return fields.rows(label, kind.value_type, value[name], partial(value.__setitem__, name))
+            return fields.entry(label, kind.value_type, value, name)
+        assert isinstance(kind, inspect.CollectionType)
+        if title_of(node) == "by seat":
+            each = zip(self.game.players, value, strict=False)
+            return "".join(
+                self._local(fields, f"{label}, {who}", kind.item_type, own, name) for who, own in each
+            )
+        if key := _place_field(kind.item_type):
+            here = [i for i, item in enumerate(value) if item[key] == name]
+            return fields.items(
+                label, kind.item_type, value, here, fields.blank(kind.item_type) | {key: name}
+            )
+        return row(
+            label,
+            fields.ui.check(label, name in value, lambda on: (value.append if on else value.remove)(name)),
+        )
+
+    def _play(self) -> None:
+        self.table.seat(self.made(), self.sitting.bots)
+
+    def _download(self) -> None:
+        self.table.download(file_name(self.game, "position.json"), dump_game(self.made()))
+
+
+def _place_field(node: inspect.Type) -> str | None:
+    """The field that says where a piece stands, if this is a piece."""
+    kind = bare(node)
+    fields = kind.fields if isinstance(kind, inspect.StructType) else ()
+    places = [field.name for field in fields if title_of(field.type) == "territory"]
+    return places[0] if len(places) == 1 else None
+
+
+def _on_the_map(node: inspect.Type) -> bool:
+    """Whether a field is edited a territory at a time."""
+    kind = bare(node)
+    if isinstance(kind, inspect.DictType):
+        return title_of(kind.key_type) == "territory"
+    if not isinstance(kind, inspect.CollectionType):
+        return False
+    if title_of(node) == "by seat":
+        return _on_the_map(kind.item_type)
+    return title_of(kind.item_type) == "territory" or _place_field(kind.item_type) is not None

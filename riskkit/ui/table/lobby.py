@@ -1,0 +1,169 @@
+"""The lobby: choose a game, its board, seats and options, or open a saved one."""
+
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from riskkit.board import Board, load_map, read_map, shipped_maps
+from riskkit.engine import Variant, games, new_game
+from riskkit.engine.bots import bots_of
+from riskkit.engine.options import description_of, option_fields, read_options
+from riskkit.engine.scene import SEAT_NAMES
+from riskkit.engine.setup import find_variant
+from riskkit.ui.sides import icon
+from riskkit.ui.story import div
+from riskkit.ui.table.controls import Controls, buttons, note, row, title, words
+from riskkit.ui.table.fields import Fields
+from riskkit.ui.table.game_tab import seat_choices
+from riskkit.ui.table.sitting import Seat
+from riskkit.ui.table.storage import saved_at
+from riskkit.ui.table.tab import Tab
+
+if TYPE_CHECKING:
+    from riskkit.ui.table.widget import Table
+
+FIRST_GAME = "apocalyte/zombies"
+PRESETS = {
+    "default": "The rules as written, with their few broken spots repaired.",
+    "written": "The rules exactly as written, with no repairs.",
+    "balanced": "Tuned so that three planner bots win about half of their games.",
+}
+SAVES_LISTED = 4
+
+
+def families() -> dict[str, dict[str, Variant]]:
+    """The shipped games by title, each with its scenarios."""
+    found: dict[str, dict[str, Variant]] = {}
+    for variant in map(find_variant, games()):
+        family, _, scenario = variant.title.partition(": ")
+        found.setdefault(family, {})[scenario] = variant
+    for scenarios in (each for each in found.values() if len(each) > 1):
+        with suppress(ValueError):
+            scenarios["Roll for it"] = find_variant(next(iter(scenarios.values())).name.partition("/")[0])
+    return found
+
+
+class Lobby(Tab):
+    name = "New"
+    about = "Start another game, or open a saved one"
+
+    def __init__(self, table: "Table") -> None:
+        super().__init__(table)
+        self.names, self.bots = list(SEAT_NAMES), list[Seat]([None] * len(SEAT_NAMES))
+        self.count, self.dice, self.seed = 3, "auto", ""
+        self.uploaded: dict[str, Board] = {}
+        self.choose(table.sitting.setup.variant if table.sitting else find_variant(FIRST_GAME))
+
+    def choose(self, variant: Variant) -> None:
+        self.variant, self.board = variant, load_map(variant.board)
+        self.count = min(max(self.count, variant.players[0]), variant.players[-1])
+        self.bots = [bot if bot in bots_of(variant) else None for bot in self.bots]
+        self.choose_preset("default")
+
+    def choose_preset(self, preset: str) -> None:
+        self.preset, self.options = preset, dict[str, Any]()
+
+    def _values(self) -> dict[str, Any]:
+        return {**self.variant.presets.get(self.preset, {}), **self.options}
+
+    def set_option(self, name: str, value: Any) -> None:
+        read_options(self.variant.options, self._values() | {name: value})
+        self.options[name] = value
+
+    def upload_map(self, name: str, data: bytes) -> None:
+        self.board = self.uploaded[name] = read_map(data, name)
+        self.table.say(f"{name} has {len(self.board.territories)} territories.")
+
+    def start(self) -> None:
+        seed = self.seed.strip()
+        if seed and not seed.isdecimal():
+            raise ValueError(f"The seed must be a whole number, or empty; got {seed!r:.40}.")
+        chosen: dict[str, Any] = {
+            "board": self.board,
+            "preset": self.preset,
+            "dice": self.dice,
+            **self.options,
+        }
+        game = new_game(self.variant, self.names[: self.count], seed=int(seed) if seed else None, **chosen)
+        self.table.seat(game, self.bots[: self.count])
+
+    def sheet(self, ui: Controls) -> str:
+        variant, known = self.variant, families()
+        family = variant.title.partition(": ")[0]
+        scenarios = known.setdefault(family, {"": variant})
+        together = "Everyone plays on one side." if variant.cooperative else "Players are rivals."
+        pick = ui.chips(
+            "Game", {name: name for name in known}, family, lambda name: self.choose(_first(known[name]))
+        )
+        rows = [row("Game", pick, together if len(scenarios) > 1 else f"{variant.summary} {together}")]
+        if len(scenarios) > 1:
+            rows.append(
+                row("Scenario", ui.chips("Scenario", scenarios, variant, self.choose), variant.summary)
+            )
+        boards = {board.name: board for board in map(load_map, shipped_maps())} | self.uploaded
+        about = f"{len(self.board.territories)} territories. {self.board.about.partition('. ')[0][:140]}"
+        choices = ui.chips("Board", boards, self.board, partial(setattr, self, "board"))
+        presets = ui.chips(
+            "Preset", {words(each): each for each in variant.preset_names}, self.preset, self.choose_preset
+        )
+        counts = ui.chips(
+            "Players", {str(n): n for n in variant.players}, self.count, partial(setattr, self, "count")
+        )
+        dice = ui.chips(
+            "Dice", {"Computer's": "auto", "Real": "manual"}, self.dice, partial(setattr, self, "dice")
+        )
+        seed = ui.text("Seed", self.seed, partial(setattr, self, "seed"), 'placeholder="Seed: any" size="10"')
+        rows += [
+            row("Board", div("rk-inline", choices, ui.upload("Your own map…", self.upload_map)), about),
+            row("Preset", presets, self._preset_line()),
+            row(
+                "Dice", div("rk-inline", dice, seed), "Real dice are typed in. The same seed repeats a game."
+            ),
+            row("Seats", div("", counts, div("rk-seats", *(self._seat(ui, n) for n in range(self.count))))),
+            row("Or go on", self._saves(ui)),
+        ]
+        return div("rk-lobby", *rows)
+
+    def _preset_line(self) -> str:
+        changes = self.variant.presets.get(self.preset, {})
+        listed = "; ".join(f"{words(name).lower()} {value}" for name, value in list(changes.items())[:4])
+        sets = listed and f" Sets {listed}{'; …' if len(changes) > 4 else '.'}"
+        return PRESETS.get(self.preset, "") + sets
+
+    def _seat(self, ui: Controls, seat: int) -> str:
+        name = ui.text(
+            f"Name {seat + 1}", self.names[seat], partial(self.names.__setitem__, seat), 'size="8"'
+        )
+        choices = seat_choices(self.variant)
+        who = ui.select(f"Seat {seat + 1}", choices, self.bots[seat], partial(self.bots.__setitem__, seat))
+        return div("rk-inline", icon(seat), name, who)
+
+    def _saves(self, ui: Controls) -> str:
+        resume = (
+            ui.button(
+                f"{path.stem.partition('-2')[0]}, {saved_at(path)}",
+                partial(self.table.open_file, path),
+                tip=path.name,
+            )
+            for path in self.table.autosave.recent()[:SAVES_LISTED]
+        )
+        return div("rk-chips", ui.upload("Open a save", self.table.open_upload), *resume)
+
+    def panel(self, ui: Controls) -> str:
+        fields, schema = Fields(ui), option_fields(self.variant.options)
+        values = msgspec.json.decode(msgspec.json.encode(read_options(self.variant.options, self._values())))
+        rows = []
+        for name in sorted(self.variant.option_names, key=lambda name: name.startswith("max_")):
+            control = fields.leaf(
+                words(name), schema[name].type, values[name], partial(self.set_option, name)
+            )
+            rows.append(row(words(name), control, description_of(schema[name])))
+        start = ui.button(f"Start {self.variant.title}", self.start, key="enter", style="rk-go")
+        kept = note("The game on the table is set aside, not lost.") if self.table.sitting else ""
+        return div("rk-foot", buttons(start), kept) + div("rk-main rk-fields", title("Options"), *rows)
+
+
+def _first(scenarios: dict[str, Variant]) -> Variant:
+    return next(iter(scenarios.values()))

@@ -1,0 +1,56 @@
+"""The game's rulebook, and how the table is worked."""
+
+from html import escape
+
+from riskkit.ui import story
+from riskkit.ui.table.controls import Controls, note, title, words
+from riskkit.ui.table.tab import Tab
+
+KEYS = {
+    "Arrows, Enter": "Move about the map, and pick",
+    "T": "Type a territory, or real dice",
+    "Enter": "Play the move in hand",
+    "Esc": "Cancel it",
+    "Tab": "Reach any button or slider",
+    "U, H": "Undo, hint",
+    "Space, P, N": "Skip, pause or step the narration",
+    "1 to 8": "The tabs",
+    "F": "Full screen",
+}
+
+
+class RulesTab(Tab):
+    name = "Rules"
+    about = "This game's rules, and the table's keys"
+
+    def sheet(self, ui: Controls) -> str:
+        view, setup = self.view(), self.sitting.setup
+        usual = setup.variant.options()
+        changed = [
+            f"{words(name).lower()} {getattr(setup.options, name)}"
+            for name in setup.variant.option_names
+            if getattr(setup.options, name) != getattr(usual, name)
+        ]
+        return (
+            title(setup.variant.title)
+            + note(setup.variant.summary)
+            + (note(f"Options changed in this game: {'; '.join(changed)}.") if changed else "")
+            + story.div("rk-columns", *(story.rule_html(view, rule) for rule in view.rules.rulebook))
+        )
+
+    def panel(self, ui: Controls) -> str:
+        keys = (
+            f'<div class="rk-fact"><span>{escape(what)}</span><b>{key}</b></div>'
+            for key, what in KEYS.items()
+        )
+        return story.div(
+            "rk-main",
+            title("The mouse"),
+            note(
+                "Click a bright territory, then where to go. The panel shows the odds; the blue button plays."
+            ),
+            note("A second click on the last territory plays too. Shift-click places all your armies."),
+            note("Point at a territory to read what it holds. Click a log line to see its rule."),
+            title("The keyboard"),
+            story.div("rk-facts", *keys),
+        )
