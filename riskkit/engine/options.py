@@ -10,6 +10,11 @@ from msgspec import Meta, inspect
 from riskkit.arguments import match_name
 
 
+def number(description: str, low: int = 0, high: int = 1000) -> Meta:
+    """The line and the limits of a numeric option."""
+    return Meta(ge=low, le=high, description=description)
+
+
 class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The options that every game has. Each field's `Meta` holds its limits and one line for the lobby."""
 

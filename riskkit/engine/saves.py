@@ -1,12 +1,9 @@
 """Saved games: plain JSON, written all at once, and checked in full when read."""
 
-import os
-import tempfile
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-from charset_normalizer import from_bytes
 from msgspec import Meta
 
 from riskkit.arguments import folded
@@ -17,6 +14,7 @@ from riskkit.engine.game import MAX_SEED, Game
 from riskkit.engine.referee import Referee, Turn, warn_of_correction
 from riskkit.engine.rules import Rolled
 from riskkit.engine.setup import GameName, Setup, find_variant, games, make_setup
+from riskkit.storage import text_of, write_atomically
 
 FORMAT = "riskkit game"
 VERSION = 1
@@ -96,19 +94,6 @@ def _finished_turn(turn: Turn) -> msgspec.Raw:
     return msgspec.Raw(turn.saved)
 
 
-def write_atomically(path: str | Path, data: bytes) -> None:
-    """Replace a file so that a crash leaves either the old one or the new."""
-    target = Path(path).expanduser().resolve()
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"Cannot write {path}: the folder {target.parent} does not exist.")
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".riskkit-") as folder:
-        with open(draft := Path(folder) / "draft", "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-
-
 def save_game(game: Game, path: str | Path) -> None:
     write_atomically(path, dump_game(game))
 
@@ -145,9 +130,8 @@ def parse_game(data: bytes, name: str = "the save", scenario: GameName | None = 
 
 
 def _decode(data: bytes) -> _Save:
-    text = str(from_bytes(data, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=1).best() or "")
     try:
-        content = msgspec.json.decode(text)
+        content = msgspec.json.decode(text_of(data))
     except msgspec.DecodeError as error:
         raise ValueError(f"it is cut short, or is not JSON. {error}.") from None
     header = msgspec.convert(content, _Header) if isinstance(content, dict) else _Header()

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from riskkit.variants.hordes.options import ByPlayers, HordeOptions, number
+from riskkit.engine.options import number
+from riskkit.variants.hordes.options import ByPlayers, HordeOptions
 
 # For 2, 3, 4 and 5 players.
 STARTING_ARMIES = (30, 20, 15, 12)

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from riskkit.engine import Options
+from riskkit.engine.options import number
 from riskkit.odds import Combat
-from riskkit.variants.hordes.options import number
 
 Armies: TypeAlias = Annotated[int, Meta(ge=1, le=1000)]
 

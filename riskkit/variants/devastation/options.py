@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from riskkit.engine.options import number
 from riskkit.variants.classic.options import Armies, ConquestOptions
-from riskkit.variants.hordes.options import number
 
 
 class DevastationOptions(ConquestOptions, frozen=True):

@@ -10,11 +10,6 @@ from riskkit.engine import Options
 ByPlayers: TypeAlias = Annotated[int, Meta(ge=0, le=1000)] | None
 
 
-def number(description: str, low: int = 0, high: int = 1000) -> Meta:
-    """The line and the limits of a numeric option."""
-    return Meta(ge=low, le=high, description=description)
-
-
 class HordeOptions(Options, frozen=True):
     setup: Annotated[
         Literal["dealt", "drafted"], Meta(description="Territories are dealt at random, or claimed in turn.")

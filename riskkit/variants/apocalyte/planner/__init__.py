@@ -6,10 +6,10 @@ from random import Random
 
 from riskkit.engine import Advice, Planner, Prompt, View
 from riskkit.odds.display import percent
+from riskkit.variants.apocalyte.attrition import changes
 from riskkit.variants.apocalyte.border_odds import Border
 from riskkit.variants.apocalyte.marching import Marching
 from riskkit.variants.apocalyte.moves import Done, March, SeekCure
-from riskkit.variants.apocalyte.planner.fights import changes
 from riskkit.variants.apocalyte.planner.hauling import FAR, distance_table
 from riskkit.variants.apocalyte.planner.outlook import Outlook
 from riskkit.variants.apocalyte.rules import World
@@ -115,9 +115,8 @@ def _attack(outlook: Outlook, prompt: Prompt) -> Advice:
 
 def _quarantine(outlook: Outlook, prompt: Prompt) -> Advice:
     border = Border.of(outlook.world, outlook.seat, prompt.details["target"], prompt.details["movers"])
-    border = replace(
-        border, **{key: min(getattr(border, key), LARGE) for key in ("movers", "armies", "horde")}
-    )
+    movers, armies, horde = (min(count, LARGE) for count in (border.movers, border.armies, border.horde))
+    border = replace(border, movers=movers, armies=armies, horde=horde)
     barred, left_open = (
         each.armies - outlook.kill * each.horde + 2 * each.clear
         for each in map(border.aftermath, (True, False))

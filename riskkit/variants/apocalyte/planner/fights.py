@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskkit.odds import Combat, Round
+from riskkit.odds import Combat
+from riskkit.variants.apocalyte.attrition import one_round, transitions
 
 MOST = 30  # larger armies are judged as this many
 PATIENCE = 0.96  # a result one round of dice later is worth this much less
@@ -21,34 +22,22 @@ class Prospect(NamedTuple):
     cleared: float
 
 
-@lru_cache(maxsize=1024)
-def changes(dice: Round, attacking: bool) -> list[tuple[int, int, float]]:
-    """Each (net losses, net kills, chance) of one round, for a player who is attacking or defending."""
-    gains = dice.converts == ("attacker" if attacking else "defender")
-    feeds = bool(dice.converts) and not gains
-    both = ((losses if attacking else losses[::-1], chance) for losses, chance in dice.losses.items())
-    return [(lost - killed * gains, killed - lost * feeds, float(chance)) for (lost, killed), chance in both]
-
-
 @lru_cache(maxsize=64)
 def prospects(attack: Combat, defense: Combat) -> list[list[Prospect]]:
     """A table by [armies][horde], when players attack with one combat and are attacked with the other."""
-    from scipy.sparse import coo_array, eye_array
+    from scipy.sparse import eye_array
     from scipy.sparse.linalg import spsolve
 
-    size = MOST + 1
-    rewards, entries = np.zeros((size * size, 3)), []
-    for armies, horde in product(range(1, size), repeat=2):
-        here = armies * size + horde
-        for share, outcomes in (
-            (ATTACKING_SHARE, changes(attack.round(armies, horde), True)),
-            (1 - ATTACKING_SHARE, changes(defense.round(horde, armies), False)),
-        ):
-            for lost, killed, chance in outcomes:
-                rewards[here] += np.multiply(share * chance, (killed, lost, killed == horde))
-                there = min(armies - lost, MOST) * size + min(horde - killed, MOST)
-                entries.append((here, there, PATIENCE * share * chance))
-    rows, columns, weights = zip(*entries, strict=True)
-    onward = coo_array((np.array(weights), (np.array(rows), np.array(columns))), shape=(size * size,) * 2)
-    solved = spsolve((eye_array(size * size) - onward).tocsc(), rewards).reshape(size, size, 3)
+    attacking, defending, size = one_round(attack, True), one_round(defense, False), MOST + 1
+
+    def step(armies: int, horde: int) -> list[tuple[int, int, float]]:
+        both = ((ATTACKING_SHARE, attacking), (1 - ATTACKING_SHARE, defending)) if armies and horde else ()
+        return [(lost, killed, share * p) for share, side in both for lost, killed, p in side(armies, horde)]
+
+    rewards = np.zeros((size, size, 3))
+    for armies, horde in product(range(size), repeat=2):
+        for lost, killed, chance in step(armies, horde):
+            rewards[armies, horde] += (chance * killed, chance * lost, chance * (killed == horde))
+    onward = PATIENCE * transitions((size, size), step).T
+    solved = spsolve((eye_array(size * size) - onward).tocsc(), rewards.reshape(-1, 3)).reshape(rewards.shape)
     return [[Prospect(*cell) for cell in row] for row in solved.tolist()]

@@ -1,8 +1,10 @@
 """What a position is worth to the players, territory by territory, counted in armies."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import cache
 
+from riskkit.odds import Combat
 from riskkit.variants.apocalyte.planner.fights import MOST, Prospect, prospects
 from riskkit.variants.apocalyte.planner.hauling import FAR, distance_table, hauls
 from riskkit.variants.apocalyte.quarantine import WELL_SUPPLIED
@@ -12,15 +14,17 @@ from riskkit.variants.apocalyte.scenarios.infection import cure_dice, has_cure
 from riskkit.variants.hordes.cure import part_chance
 
 # Found by playing seeded games.
-KILL = 2.0  # the least that one of the horde is worth
-BOLDNESS = 0.8  # or this share of the players' armies for each of the horde, if that is more
-CLEARING = 4.0
+KILL = 4.0  # the least that one of the horde is worth
+BOLDNESS = 0.4  # or this share of the players' armies for each of the horde, if that is more
+CLEARING = 2.5
 MOTHERSHIP = 25.0
 CURE_PART = 60.0
 HAUL_STEP = 8.0
 COURIER = 6.0
-PER_STEP = 0.7  # a prospect one border farther off is worth this much less
-DRIFT = 0.1  # for each army near the horde
+PER_STEP = 0.36  # a prospect one border farther off is worth this much less
+DRIFT = 0.05  # for each army near the horde
+ALLIES = 0.05  # stacks in one territory share its supplies, so all but the best count for less
+BARRED = 0.7  # roughly, the moves that two supplies keep out
 TARGETS_CONSIDERED = 6
 
 
@@ -52,10 +56,23 @@ class Outlook:
         if isinstance(scenario, Meteor):  # rioters matter only where they hold supplies up
             self.kill, self.targets = 0.5, [name for name in self.targets if name in self.hauls]
         self._errands = [name for name in self.hauls if self._needs_courier(name)]
+        self._threats = {} if isinstance(scenario, Infection | Meteor) else self._find_threats()
         self._tables: dict[int, list[list[Prospect]]] = {}
+        self._worths: dict[str, float] = {}
         self._now: dict[str, float] = {}
         self._reach: dict[tuple[str, int, int, int], float] = {}
         self._nearest: dict[str, list[tuple[int, str]]] = {}
+
+    def _find_threats(self) -> dict[str, list[tuple[float, int]]]:
+        """For each territory, the chance and the middling size of each move the horde may make on it."""
+        position, threats = self.position, defaultdict(list)
+        stacks = [name for name in position.fallen() if position.horde[name] >= 2]
+        for source in stacks:
+            beside = [name for name in self.world.board.neighbors[source] if position.troops(name)]
+            for name in beside:
+                chance = min(1, self.world.options.horde_moves / len(stacks)) / len(beside)
+                threats[name].append((chance, (position.horde[source] + 1) // 2))
+        return threats
 
     def _needs_courier(self, name: str) -> bool:
         troops, horde = self.position.troops(name), self.position.horde[name]
@@ -67,10 +84,10 @@ class Outlook:
             world, anywhere = self.world, self.world.board.territories[0]
             settings = {**world.scenario.settings(world, anywhere, self.seat), "supplies": supplies}
             settings.pop("allies", None)
-            attack, defense = (
-                world.scenario.combat(horde=role, **settings) for role in ("defender", "attacker")
-            )  # type: ignore[arg-type]
-            self._tables[supplies] = prospects(attack, defense)
+            combat: Callable[..., Combat] = world.scenario.combat
+            self._tables[supplies] = prospects(
+                combat(horde="defender", **settings), combat(horde="attacker", **settings)
+            )
         return self._tables[supplies][min(armies, MOST)][min(horde, MOST)]
 
     def clearing(self, name: str) -> float:
@@ -122,14 +139,22 @@ class Outlook:
             return self.fight(name, armies, supplies) + staffed
         load, troops = min(supplies, self.world.options.supplies_per_move), sum(armies)
         stacks = ((seat, min(count, troops - 1)) for seat, count in enumerate(armies) if count)
-        return sum(self.reach(name, seat, spare, load) for seat, spare in stacks if spare) + staffed / 4
+        reaches = [self.reach(name, seat, spare, load) for seat, spare in stacks if spare]
+        worth = (1 - ALLIES) * max(reaches, default=0) + ALLIES * sum(reaches) + staffed / 4
+        for chance, movers in self._threats.get(name, ()):
+            kills, losses, cleared = self.prospect(troops, movers, supplies)
+            barred = BARRED if supplies >= WELL_SUPPLIED and troops >= 2 else 0
+            worth += chance * (1 - barred) * (self.kill * kills - losses - CLEARING * (1 - cleared))
+        return worth
 
     def gain(self, name: str, armies: int, supplies: int = 0) -> float:
         """What it is worth to add some of one's own armies, and supplies, to a territory."""
         before, held = self.position.armies[name], self.position.supplies[name]
         after = before.copy()
         after[self.seat] += armies
-        return self.worth(name, after, held + supplies) - self.worth(name, before, held)
+        if name not in self._worths:
+            self._worths[name] = self.worth(name, before, held)
+        return self.worth(name, after, held + supplies) - self._worths[name]
 
     def hauled(self, source: str, target: str, supplies: int) -> tuple[float, str | None]:
         """What carrying supplies does for the depots, and the depot that it brings them nearer to."""

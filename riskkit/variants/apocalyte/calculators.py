@@ -1,0 +1,233 @@
+"""Exact odds for Apocalyte's borders: how many move, quarantine, and the spread of the infection."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from riskkit.arguments import match_name, whole
+from riskkit.odds import Distribution, Probability, combat, display
+from riskkit.odds.dice import flag
+from riskkit.variants.apocalyte.border_odds import BREACH, HELD, OPEN, Aftermath, Border, Breach
+from riskkit.variants.apocalyte.options import ApocalyteOptions
+from riskkit.variants.apocalyte.quarantine import movers_on
+from riskkit.variants.apocalyte.scenario import Scenario
+from riskkit.variants.apocalyte.scenarios import SCENARIOS, Infection
+from riskkit.variants.apocalyte.scenarios.infection import HARMLESS
+
+WRITTEN = ApocalyteOptions()
+MOST_ARMIES = 1_000_000
+
+
+def find_scenario(scenario: str | Scenario | None) -> Scenario:
+    """The scenario that a name or an object stands for. None is a horde with ordinary dice."""
+    if scenario is None or isinstance(scenario, Scenario):
+        return scenario or Scenario()
+    known = {each.key: each for each in SCENARIOS}
+    short = isinstance(scenario, str) and scenario.partition("/")[0].strip().casefold() == "apocalyte"
+    return known[match_name("Apocalyte scenario", scenario.partition("/")[2] if short else scenario, known)]
+
+
+def _border(scenario: Scenario, movers: int, armies: int, supplies: int, converts: bool = True) -> Border:
+    dice = combat(scenario, supplies=supplies, horde="attacker") if converts else HARMLESS
+    spread_roll = WRITTEN.spread_roll if isinstance(scenario, Infection) else None
+    return Border(dice, movers, armies, supplies, WRITTEN.combat_rounds, spread_roll=spread_roll)
+
+
+def _situation(movers: int, armies: int, supplies: int) -> str:
+    garrison = (
+        f"{display.plural(armies, 'army', 'armies')} with {display.plural(supplies, 'supply', 'supplies')}"
+    )
+    return f"{movers:,} against {garrison}"
+
+
+def movers(stack: int) -> Distribution[int]:
+    """How many of a stack of the horde move, when its card is drawn.
+
+    >>> dict(movers(5))
+    {1: Fraction(1, 3), 3: Fraction(1, 3), 4: Fraction(1, 3)}
+    """
+    size = whole("stack", stack, 0, MOST_ARMIES)
+    return Distribution.die().map(lambda face: movers_on(face, size) if size >= 2 else 0, "movers")
+
+
+@dataclass(frozen=True)
+class Quarantine:
+    """`outcomes` is the distribution of (enters, horde losses, player losses), before conversions."""
+
+    outcomes: Distribution[Breach]
+    _title: str
+    _note: str
+
+    @property
+    def enters(self) -> Probability:
+        """The chance that the horde gets in."""
+        return self.outcomes.chance(lambda breach: breach[0])
+
+    @property
+    def horde_losses(self) -> Distribution[int]:
+        return self.outcomes.map(lambda breach: breach[1], BREACH[1])
+
+    @property
+    def player_losses(self) -> Distribution[int]:
+        return self.outcomes.map(lambda breach: breach[2], BREACH[2])
+
+    def __repr__(self) -> str:
+        return f"<{self._title}: the horde enters {display.percent(self.enters)} of the time>"
+
+    def _repr_html_(self) -> str:
+        rows: list[tuple[str, Probability]] = [("The horde is kept out", 1 - self.enters)]
+        rows += [
+            (f"It enters, losing {killed}; the players lose {lost}", chance)
+            for (enters, killed, lost), chance in self.outcomes.items()
+            if enters
+        ]
+        return display.bars(self._title, rows, note=self._note)
+
+
+def quarantine(
+    movers: int | None = None,
+    supplies: int = 1,
+    scenario: str | Scenario | None = None,
+    *,
+    stack: int | None = None,
+    armies: int = 2,
+) -> Quarantine:
+    """One quarantine roll, against so many `movers` or against a `stack` that has yet to roll for them.
+
+    `scenario` brings in that horde's way of taking and dealing losses.
+
+    >>> quarantine(movers=3, supplies=1).enters, quarantine(stack=5, supplies=2).enters
+    (Fraction(5501, 7776), Fraction(1445, 5832))
+    """
+    if (movers is None) == (stack is None):
+        raise ValueError("Give movers= (how many come) or stack= (how many might), and not both.")
+    horde = find_scenario(scenario)
+    supplies, armies = whole("supplies", supplies), whole("armies", armies, 0, MOST_ARMIES)
+    size = whole("movers", movers, 0, MOST_ARMIES) if stack is None else whole("stack", stack, 0, MOST_ARMIES)
+    rolled = stack is not None and not isinstance(horde, Infection)  # the infected do not roll to move
+    coming = _movers(size) if rolled else Distribution({size: 1})
+    possible = supplies and armies >= WRITTEN.quarantine_armies
+
+    def roll(count: int) -> Distribution[Breach]:
+        return HELD if not count else _border(horde, count, armies, supplies).roll if possible else OPEN
+
+    who = "" if scenario is None else f" against {horde.horde}"
+    title = f"Quarantine{who}: {'a stack of ' * rolled}{_situation(size, armies, supplies)}"
+    note = (
+        "No die is re-rolled."
+        if possible
+        else "There is no roll: a quarantine needs two armies and a supply."
+    )
+    return Quarantine(coming.then(roll, BREACH), title, note)
+
+
+_movers = movers  # `quarantine` has an argument of that name
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The chance that a territory is infected: left `open`, or behind a `quarantined` border."""
+
+    open: Probability
+    quarantined: Probability
+    _title: str
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self._title}: {display.percent(self.open)} open, {display.percent(self.quarantined)} "
+            "quarantined>"
+        )
+
+    def _repr_html_(self) -> str:
+        rows = [("Infected, if left open", self.open), ("Infected, if quarantined", self.quarantined)]
+        return display.bars(self._title, rows)
+
+
+def spread(infected: int = 3, supplies: int = 0, *, quarantine_converts: bool = True) -> Spread:
+    """The infection's attempt on a healthy territory, from a neighbor with so many `infected`.
+
+    Without a supply there can be no quarantine, so both chances are the same.
+
+    >>> odds = spread(infected=3, supplies=1)
+    >>> odds.open, odds.quarantined
+    (Fraction(1, 2), Fraction(5501, 7776))
+    """
+    infected, supplies = whole("infected", infected, 0, MOST_ARMIES), whole("supplies", supplies)
+    converts, armies = flag("quarantine_converts", quarantine_converts), WRITTEN.quarantine_armies
+    title = f"Spread of the infection: {_situation(infected, armies, supplies)}"
+    if not infected:
+        return Spread(Fraction(0), Fraction(0), title)
+    border = _border(find_scenario("infection"), infected, armies, supplies, converts)
+    return Spread(1 - border.aftermath(False).clear, 1 - border.aftermath(supplies > 0).clear, title)
+
+
+GOALS = {"armies": "keep the most armies", "held": "hold the territory", "clear": "keep the horde out of it"}
+
+
+@dataclass(frozen=True)
+class QuarantineChoice:
+    """How a territory stands at the end of the horde's turn, if `quarantined` and if left `open`.
+
+    Each has `clear` (the chance that none of the horde is there), `held` (that some army is), and the mean
+    `armies` and `horde`. `worth` is what a quarantine adds to the one of those that is the `goal`.
+    """
+
+    quarantined: Aftermath
+    open: Aftermath
+    goal: str
+    _title: str
+
+    @property
+    def worth(self) -> Probability:
+        worth: Probability = getattr(self.quarantined, self.goal) - getattr(self.open, self.goal)
+        return worth
+
+    @property
+    def best(self) -> str:
+        """Either "quarantine" or "open"."""
+        return "quarantine" if self.worth > 0 else "open"
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self._title}: to {GOALS[self.goal]}, {self.best!r} is best by {abs(float(self.worth)):.3f}>"
+        )
+
+    def _repr_html_(self) -> str:
+        both = (self.quarantined, self.open)
+        rows = [
+            ("Free of the horde", *(display.percent(each.clear) for each in both)),
+            ("Still held", *(display.percent(each.held) for each in both)),
+            ("Armies left on average", *(display.number(each.armies) for each in both)),
+            ("Of the horde, on average", *(display.number(each.horde) for each in both)),
+        ]
+        verdict = "quarantine" if self.best == "quarantine" else "leave the border open"
+        note = f"To {GOALS[self.goal]}, {verdict}. Re-rolls in the fight are played for the most successes."
+        return display.table(
+            self._title, rows, ("At the end of the horde's turn", "quarantine", "open"), note
+        )
+
+
+def quarantine_choice(
+    movers: int,
+    armies: int,
+    supplies: int = 1,
+    scenario: str | Scenario | None = None,
+    *,
+    goal: str | None = None,
+) -> QuarantineChoice:
+    """Whether to quarantine: both choices, followed through the roll and the horde's attacks after it.
+
+    `goal` is "armies" (the default), "held", or "clear" (the default against the infection).
+
+    >>> quarantine_choice(3, 4, 1, "infection").best, quarantine_choice(3, 4, 2, "zombies").best
+    ('open', 'quarantine')
+    """
+    horde = find_scenario(scenario)
+    goal = match_name("goal", goal or ("clear" if isinstance(horde, Infection) else "armies"), GOALS)
+    movers, supplies = (
+        whole("movers", movers, 1, MOST_ARMIES),
+        whole("supplies for a quarantine", supplies, 1),
+    )
+    armies = whole("armies for a quarantine", armies, WRITTEN.quarantine_armies, MOST_ARMIES)
+    border = _border(horde, movers, armies, supplies)
+    title = f"Quarantine {horde.horde}? {_situation(movers, armies, supplies)}"
+    return QuarantineChoice(border.aftermath(True), border.aftermath(False), goal, title)
