@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from riskkit.engine import Options
-from riskkit.variants.hordes.options import number
+from riskkit.engine.options import number
 
 
 class SpaceOptions(Options, frozen=True):
