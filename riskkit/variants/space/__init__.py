@@ -4,6 +4,7 @@ from riskkit.engine import Variant, register
 from riskkit.odds import register_combat
 from riskkit.variants.space.combat import space_combat
 from riskkit.variants.space.options import SpaceOptions
+from riskkit.variants.space.planner import planner
 from riskkit.variants.space.rules import SpaceRules
 
 register_combat("space", space_combat)
@@ -16,5 +17,6 @@ register(
         options=SpaceOptions,
         players=range(2, 7),
         board="space",
+        bots={"planner": planner},
     )
 )

@@ -216,7 +216,9 @@ class AsteroidWorth:
         return f"The field is worth {display.plural(self.extra_battleships, 'more attacking battleship')}"
 
     def __repr__(self) -> str:
-        chances = f"{display.percent(self.open_space)} in open space, {display.percent(self.asteroids)} in asteroids"
+        chances = "{} in open space, {} in asteroids".format(
+            *map(display.percent, (self.open_space, self.asteroids))
+        )
         return f"<{self.title}: the attacker wins {chances}. {self._price()}>"
 
     def _repr_html_(self) -> str:

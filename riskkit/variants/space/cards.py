@@ -45,7 +45,9 @@ class Cards(SpaceBase):
         while left and any(map(self.room_in, land)):
             choices: list[Choice] = [Action(Place, options, check), *([trades] if trading else [])]
             text = "{who:name}, place {left} infantry."
-            move = yield from self.ask("place", seat, rule, text, *choices, who=seat, left=left)
+            move = yield from self.ask(
+                "place", seat, rule, text, *choices, who=seat, left=left, trading=trading
+            )
             if isinstance(move, Trade):
                 left += self.trade(seat, move)
                 continue

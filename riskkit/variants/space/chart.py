@@ -1,7 +1,7 @@
 """What Space Risk reads from a board: land, space, spaceports, the trade-in table and the cards."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, TypeAlias
 
 import msgspec
@@ -10,6 +10,7 @@ from msgspec import Meta
 from riskkit.arguments import match_name
 from riskkit.board import Board, MapError
 from riskkit.engine.words import listed, sentence
+from riskkit.variants.paths import distances_from
 
 Amount: TypeAlias = Annotated[int, Meta(ge=0, le=1000)]
 
@@ -113,6 +114,20 @@ class Chart:
                 card.needs.planet = match_name(
                     f"planet (on the card {name!r})", card.needs.planet, self.planets
                 )
+
+    @cached_property
+    def distances(self) -> dict[str, dict[str, int]]:
+        """The moves that a ship needs from each cell to each one that it can reach."""
+        return {cell: distances_from(self.lanes, [cell]) for cell in self.cells}
+
+    @cached_property
+    def region_of(self) -> dict[str, tuple[str, ...]]:
+        """For each territory, all the land that can be reached from it on foot."""
+        return {name: tuple(sorted(distances_from(self.shores, [name]))) for name in self.land}
+
+    @cached_property
+    def regions(self) -> list[tuple[str, ...]]:
+        return list(dict.fromkeys(self.region_of.values()))
 
     def set_value(self, traded: int) -> int:
         """The infantry for the next set of cards, after `traded` sets."""
