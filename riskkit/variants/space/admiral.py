@@ -56,7 +56,9 @@ class Admiral(Outlook):
         return None
 
     def needs_transport(self, port: str, cell: str) -> bool:
-        capacity = self.options.capacity
+        capacity, ships = self.options.capacity, self.position.ships_of(self.seat)
+        if sum(ship.cargo for ship in ships) > sum(self.resistance.values()) + capacity:
+            return False
         room = sum(
             capacity - ship.cargo
             for near in self.cells
@@ -125,6 +127,9 @@ class Admiral(Outlook):
     def errand(self, cell: str) -> tuple[str, str]:
         """Where the fleet in a cell is bound, and why."""
         fleet, cargo = Fleet.of(self.ships[cell]), self.cargo(cell)
+        if not self.beaches and (strays := self.enemy_cells(self.chart.cells)):
+            goal = min(strays, key=lambda each: (not self.cargo(each), self.distance(cell, each)))
+            return goal, f"The last enemies are in {goal}."
         at_beach = cargo and cell in self.beaches
         if at_beach or cargo >= SAILS_AT * self.options.capacity or (cargo and not self.has_home):
             goal = self.beach_for(cell)

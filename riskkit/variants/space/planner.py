@@ -65,7 +65,7 @@ class General(Admiral):
         best, advice = 0.0, None
         for move, fighters, full in strikes:
             chance = ground_odds(options, type(move) is Land)[fighters][armies[move.target]]
-            if chance >= (ATTACKS_WHEN_FULL if full else ATTACKS_AT):
+            if chance >= (ATTACKS_WHEN_FULL if full else ATTACKS_AT) or not self.land:
                 value = chance * self.prize(move.target) + 10 * (type(move) is Land)
                 if value > best:
                     best, advice = value, Advice(move, f"{move.target} falls with a chance of {chance:.0%}.")
