@@ -170,7 +170,7 @@ def beacons(design: Data, shapes: Shapes, ports: list[str]) -> Iterator[Decorati
             turn = np.degrees(np.arctan2(*planet["sites"][port][::-1]))
             horizon = polar(planet["at"], planet["radius"], turn)
             pads.append(
-                shapely.Polygon(polar(horizon, np.array([13, 7, 1, 7]), turn + np.array([0, 115, 180, 245])))
+                shapely.Polygon(polar(horizon, np.array([14, 6, 2, 6]), turn + np.array([0, 95, 0, 265])))
             )
     yield patches(pads, "#ffe08a", over=True)
 

@@ -30,6 +30,7 @@ WORDING = {
     "conquests": "take {n:territory/territories} in a turn",
     "kills": "destroy {n:ship/ships} in a turn",
 }
+NEEDS = ", ".join(WORDING)
 
 
 class Feats(msgspec.Struct, forbid_unknown_fields=True):
@@ -81,6 +82,24 @@ class Tables(msgspec.Struct):
     goals: dict[str, Card] = {}
 
 
+def _read_tables(board: Board) -> Tables:
+    # msgspec's messages leave out dictionary keys, so each card is tried alone to name the faulty one.
+    for deck in ("objectives", "goals"):
+        cards = board.extras.get(deck)
+        for name, card in cards.items() if isinstance(cards, dict) else ():
+            try:
+                needs = msgspec.convert(card, Card).needs
+            except msgspec.ValidationError as error:
+                raise MapError(f"The card {name!r}: {error}. Its needs are any of: {NEEDS}.") from None
+            if not any(needs.listed()):
+                raise MapError(f"The card {name!r} needs nothing. Give it any of: {NEEDS}.")
+    try:
+        return msgspec.convert(board.extras, Tables)
+    except msgspec.ValidationError as error:
+        problem = str(error).replace("$", "extras")
+        raise MapError(f"Space Risk cannot read the extras of {board.name!r}: {problem}.") from None
+
+
 class Chart:
     """A board sorted into land and space, with its tables checked."""
 
@@ -99,17 +118,11 @@ class Chart:
         self.lanes = {name: tuple(n for n in near if n in self.cells) for name, near in neighbors.items()}
         planets = {z: tuple(t for t in c.territories if t in self.land) for z, c in board.continents.items()}
         self.planets = {name: land for name, land in planets.items() if land}
-        try:
-            self.tables = tables = msgspec.convert(board.extras, Tables)
-        except msgspec.ValidationError as error:
-            problem = str(error).replace("$", "extras")
-            raise MapError(f"Space Risk cannot read the extras of {board.name!r}: {problem}.") from None
+        self.tables = tables = _read_tables(board)
         ports = (match_name("land for a spaceport", name, self.land) for name in tables.spaceports)
         self.ports = tuple(dict.fromkeys(ports))
         self.decks = {"objective": tables.objectives, "goal": tables.goals}
         for name, card in (*tables.objectives.items(), *tables.goals.items()):
-            if not any(card.needs.listed()):
-                raise MapError(f"The card {name!r} needs nothing. Give it any of: {', '.join(WORDING)}.")
             if card.needs.planet:
                 card.needs.planet = match_name(
                     f"planet (on the card {name!r})", card.needs.planet, self.planets

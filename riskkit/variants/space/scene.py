@@ -30,14 +30,17 @@ def space_scene(rules: "SpaceRules") -> Scene:
 
 
 def _ships(rules: "SpaceRules", cell: str) -> tuple[Token, ...]:
-    fleet, seat = rules.position.ships[cell], rules.position.owner[cell]
+    fleet = rules.position.ships[cell]
+    seat = (
+        None if any(ship.cargo for ship in fleet) else rules.position.owner[cell]
+    )  # or the stack tells whose
     tokens = [
         Token(symbol, kind.capitalize(), len(ships), seat, fleet_text(ships))
         for kind, symbol in SYMBOLS.items()
         if (ships := [ship for ship in fleet if ship.kind == kind])
     ]
     if new := [ship for ship in fleet if ship.wait]:
-        tokens.append(Token("⏳", "New ship, waiting", len(new), seat, fleet_text(new)))
+        tokens.append(Token("⏳", "New ship, waiting", len(new), None, fleet_text(new)))
     return tuple(tokens)
 
 
@@ -61,5 +64,5 @@ def _standing(rules: "SpaceRules", seat: int) -> list[Fact]:
     for deck, names in rules.missions(seat).items():
         for name in names:
             if card := rules.chart.decks[deck].get(name):
-                lines.append(Fact(deck.capitalize(), f"{name}: {card.task} (+{card.reward})"))
+                lines.append(Fact(f"{deck.capitalize()} +{card.reward}", card.task))
     return lines

@@ -1,0 +1,65 @@
+"""The planner, and whole games under other options."""
+
+from random import Random
+
+import pytest
+
+import riskkit as rk
+from riskkit.variants.space.planner import planner
+from tests.harness import check_conformance
+from tests.space.setups import B, T, acting, position
+
+BOARD = rk.load_map("space")
+
+
+def test_one_planner_beats_three_random_bots():
+    for seed in range(8):
+        bots = ["planner" if seat == seed % 4 else "random" for seat in range(4)]
+        assert rk.new_game("space", 4, seed=seed).run(bots).winners == (seed % 4,)
+
+
+def test_four_planners_finish():
+    assert {rk.new_game("space", 4, seed=seed).run("planner").outcome for seed in range(6)} == {"won"}
+
+
+def test_it_ships_an_invasion():
+    pieces = dict.fromkeys(BOARD.continents["Veyra"].territories, (0, 4)) | {"Glacier": None, "Forge": (1, 1)}
+    game = rk.new_game("space", 2, seed=1, position=position(pieces), max_rounds=15)
+    assert game.run(["planner", lambda view, rng: view.moves()[-1]]).winners == (0,)
+    steps = [event.kind for event in game.log if event.data.get("who") == 0]
+    assert steps.index("build") < steps.index("load") < steps.index("fly")
+    assert any(event.rule == "landings" for event in game.log)
+
+
+def test_it_hunts_a_landless_rival_who_hides_aboard():
+    pieces = {"Tidegate": (0, 15), "Glacier": None, "Teeth": (1, [T(5)])}
+    pieces = dict.fromkeys(BOARD.continent_of, (0, 3)) | pieces | {"Glacier": (0, 1), "Atoll": (0, 1)}
+    game = rk.new_game("space", 2, seed=1, position=position(pieces), max_rounds=20)
+    assert game.run(["planner", lambda view, rng: view.moves()[-1]]).winners == (0,)
+
+
+def test_it_attacks_a_loaded_transport_with_its_battleships_alone_and_says_why():
+    game = acting({"Lull": (0, [T(flown=1), B | {"flown": 1}]), "Drift": (1, [T(15)])})
+    advice = planner.advise(game.view(0), Random(0))
+    assert (advice.move.kind, advice.move.ships) == ("engage", (1,)) and "58%" in advice.reason
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"setup": "drafted", "classic_dice": True, "consolidations": 2, "ship_wait": 0, "ship_speed": 3},
+        {
+            "territory_cap": 3,
+            "capacity": 20,
+            "build_every": 1,
+            "objectives": 12,
+            "goals": 0,
+            "consolidations": 0,
+        },
+        {"attack_dice": 4, "defense_dice": 3, "capacity": 1, "transport_attack": 3, "asteroid_defense": -2},
+        {"attack_dice": 1, "defense_dice": 1, "least_income": 0, "territories_per_infantry": 50},
+    ],
+)
+def test_planners_conform(options):
+    check_conformance("space", 3, bot="planner", max_rounds=8, checks=4, **options)
