@@ -1,7 +1,8 @@
 """Classic Risk."""
 
-from riskkit.engine import Variant, register
+from riskkit.engine import Planner, Variant, register
 from riskkit.variants.classic.options import ClassicOptions
+from riskkit.variants.classic.planner import plan_classic
 from riskkit.variants.classic.rules import ClassicRules
 from riskkit.variants.classic.rush import rush
 
@@ -13,6 +14,6 @@ register(
         rules=ClassicRules,
         options=ClassicOptions,
         players=range(2, 7),
-        bots={"rush": rush},
+        bots={"planner": Planner(plan_classic), "rush": rush},
     )
 )

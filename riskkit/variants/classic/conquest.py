@@ -15,7 +15,7 @@ from riskkit.variants.classic.battles import ATTACKING, Battles, OptionsT, P
 from riskkit.variants.classic.missions import Mission, fallback, mission_deck
 from riskkit.variants.classic.moves import Attack, Fortify
 from riskkit.variants.classic.position import HIDDEN
-from riskkit.variants.common import SET_UP, EndTurn, Place
+from riskkit.variants.common import SET_UP, EndTurn, Place, roll_for_first
 
 INCOME, ELIMINATION, MISSIONS, VICTORY = "reinforcements", "elimination", "missions", "victory"
 END_TURN = EndTurn()
@@ -72,7 +72,7 @@ class Conquest(Battles[P, OptionsT]):
         raise NotImplementedError
 
     def set_up(self) -> Steps[None]:
-        first = yield from self.roll_for_first()
+        first = yield from roll_for_first(self)
         order = [*self.seats[first:], *self.seats[:first]]
         self.position.order = list(order)
         if self.options.missions:
@@ -84,16 +84,6 @@ class Conquest(Battles[P, OptionsT]):
                 batch = min(left[seat], self.options.setup_batch or left[seat])
                 left[seat] -= batch
                 yield from self.place(Progress(seat, batch), SET_UP)
-
-    def roll_for_first(self) -> Steps[int]:
-        rivals = list(self.seats)
-        while len(rivals) > 1:
-            text = "Roll a die each for {rivals:names}. The highest plays first."
-            faces = yield from self.roll((6,) * len(rivals), SET_UP, text, rivals=rivals)
-            self.note(SET_UP, "{rivals:names} roll {dice:list}.", rivals=rivals, dice=faces)
-            rivals = [seat for seat, face in zip(rivals, faces, strict=True) if face == max(faces)]
-        self.note(SET_UP, "{who:name} plays first.", who=rivals[0])
-        return rivals[0]
 
     def take(self, seat: int, territory: str) -> None:
         """Mark a territory with a player's first army."""
@@ -123,7 +113,9 @@ class Conquest(Battles[P, OptionsT]):
         )
         while not turn.out:
             text = "{who:name}, attack, or fortify to end your turn."
-            move = yield from self.ask("attack", seat, ATTACKING, text, *choices, who=seat)
+            move = yield from self.ask(
+                "attack", seat, ATTACKING, text, *choices, who=seat, conquered=turn.conquered
+            )
             if type(move) is Attack:
                 defender = self.position.owner[move.target]
                 if (yield from self.attack(seat, move)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
+from statistics import fmean
 
 from riskkit.arguments import folded, match_name
 from riskkit.engine import Action, Choice, Fact, Form, Move, Prompt, Scene, Setup, Steps
@@ -69,6 +70,13 @@ class ClassicRules(Conquest[ClassicPosition, ClassicOptions]):
 
     def value_of(self, traded: Sequence[str]) -> int:
         return cards.set_value(traded, self.position.sets_traded, self.board, self.options)
+
+    def card_worth(self) -> float:
+        """About how many armies one card is worth."""
+        options = self.options
+        if options.cards == "escalating":
+            return cards.escalating_value(self.position.sets_traded, options) / SET_SIZE
+        return fmean(options.fixed_values) / SET_SIZE if options.cards == "fixed" else 0
 
     def pictured(self, turn: Progress, traded: Sequence[str]) -> list[str]:
         """The territories on some cards that could get the card bonus."""

@@ -1,8 +1,9 @@
 """Devastation Risk, with its nuclear and mission games."""
 
-from riskkit.engine import Variant, register
+from riskkit.engine import Planner, Variant, register
 from riskkit.variants.classic.rush import rush
 from riskkit.variants.devastation.options import DevastationOptions
+from riskkit.variants.devastation.planner import plan_devastation
 from riskkit.variants.devastation.rules import DevastationRules
 
 register(
@@ -14,6 +15,6 @@ register(
         options=DevastationOptions,
         players=range(2, 7),
         presets={"written": {"allied_win_needs_elimination": False}},
-        bots={"rush": rush},
+        bots={"planner": Planner(plan_devastation), "rush": rush},
     )
 )

@@ -1,0 +1,154 @@
+"""The "planner" bot: it weighs each conquest's prize against its exact odds, and guards what it holds."""
+
+from random import Random
+from typing import Any
+
+from riskkit.engine import Advice, View
+from riskkit.engine.prompts import Decision
+from riskkit.odds.display import percent
+from riskkit.variants.classic import survey as weights
+from riskkit.variants.classic.conquest import END_TURN, Conquest
+from riskkit.variants.classic.moves import Attack, Defend, Fortify, MoveIn, Trade
+from riskkit.variants.classic.rules import ClassicRules
+from riskkit.variants.classic.survey import Survey
+from riskkit.variants.common import Claim, Place
+from riskkit.variants.paths import distances_to
+
+
+def plan_classic(view: View, rng: Random) -> Advice:
+    prompt, rules, seat = view.prompt, view.rules, view.player
+    assert isinstance(prompt, Decision) and isinstance(rules, ClassicRules) and seat is not None
+    if prompt.kind in ("place", "trade") and (trades := prompt.moves(Trade)):
+        return Advice(trades[0], "Armies on the board now win ground that pays every turn.")
+    survey = Survey(rules, seat)
+    survey.card_worth = rules.card_worth()
+    survey.cards = [len(hand) for hand in rules.position.hands]
+    return plan_war(survey, prompt, rng)
+
+
+def plan_war(survey: Survey, prompt: Decision, rng: Random) -> Advice:
+    """Answer any of the prompts that classic Risk and Devastation share."""
+    details = prompt.details
+    if prompt.kind == "claim":
+        return claim(survey.rules, survey.seat, rng)
+    if prompt.kind == "place":
+        return place(survey, details["left"])
+    if prompt.kind == "defend":
+        return defend(survey.rules, prompt)
+    if prompt.kind == "move_in":
+        source, target = details["source"], details["target"]
+        armies, _ = split(survey, source, target, details["most"] + 1, details["least"])
+        return Advice(
+            MoveIn(armies), f"This weighs what {target} can do next against the safety of {source}."
+        )
+    return (
+        attack(survey, details["conquered"])
+        or fortify(survey)
+        or Advice(END_TURN, "No attack is worth its cost.")
+    )
+
+
+def claim(rules: Conquest[Any, Any], seat: int, rng: Random) -> Advice:
+    owner, board = rules.position.owner, rules.board
+
+    def appeal(name: str) -> float:
+        company = sum(owner[each] == seat for each in board.neighbors[name]) / 20 + rng.random() / 20
+        if name not in board.continent_of:
+            return company
+        continent = board.continents[board.continent_of[name]]
+        holders = [owner[each] for each in continent.territories]
+        mine, free = holders.count(seat), holders.count(None)
+        theirs = len(holders) - mine - free
+        blocks = free == 1 and not mine and len(set(holders)) == 2
+        return company + float(continent.bonus * (1 + mine) / (len(holders) * (free + 2 * theirs))) + blocks
+
+    best = max((name for name, holder in owner.items() if holder is None), key=appeal)
+    return Advice(Claim(best), "It leads toward a whole continent, or denies one to another player.")
+
+
+def defend(rules: Conquest[Any, Any], prompt: Decision) -> Advice:
+    def rate(dice: int) -> float:
+        killed, lost = rules.options.combat.round(prompt.details["dice"], dice).moments[0]
+        return float(killed / lost)
+
+    dice = max(range(1, prompt.details["most"] + 1), key=rate)
+    return Advice(Defend(dice), f"So the attacker loses the most: {rate(dice):.2f} armies for each of yours.")
+
+
+def place(survey: Survey, left: int) -> Advice:
+    mission = survey.mission
+    if mission and mission.armies > 1 and len(survey.held) >= mission.territories:
+        for name in survey.held:
+            if survey.armies[name] < mission.armies:
+                return Advice(Place(name), f"The mission needs {mission.armies} armies in each territory.")
+    name, armies = best_post(survey, survey.held, sorted({left, (left + 1) // 2} if left > 3 else {left}))
+    if not (targets := survey.targets(name)):
+        return Advice(Place(name, left), "No border is open, so the armies wait here.")
+    target = max(targets, key=survey.net)
+    return Advice(
+        Place(name, armies), f"They guard {name}, and threaten {target} {survey.prize(target).reason}."
+    )
+
+
+def best_post(survey: Survey, territories: list[str], amounts: list[int]) -> tuple[str, int]:
+    """Where more armies do the most good for each army, and how many of them."""
+    options = []
+    for name in [name for name in territories if survey.targets(name)] or territories:
+        there = survey.armies[name]
+        now = survey.post(name, there)
+        # Where nothing gains yet, the largest stack is the nearest to being of use.
+        options += [
+            ((survey.post(name, there + more) - now) / more + there / 1e4, name, more) for more in amounts
+        ]
+    return max(options)[1:]
+
+
+def split(survey: Survey, source: str, target: str, armies: int, least: int) -> tuple[int, float]:
+    """How many of a conquest's survivors should move in, and the risk that then remains."""
+    most = max(armies - 1, least)
+    if all(name == target for name in survey.targets(source)):
+        moved = most
+    else:
+        guard = armies - survey.threat(source, target)
+        amounts = {most, least, *(min(max(each, least), most) for each in (armies // 2, guard))}
+        moved = max(
+            sorted(amounts, reverse=True),
+            key=lambda n: survey.post(target, n, target) + survey.post(source, max(armies - n, 1), target),
+        )
+    return moved, survey.risk(target, moved, target) + survey.risk(source, max(armies - moved, 1), target)
+
+
+def attack(survey: Survey, conquered: bool) -> Advice | None:
+    odds, armies, card = survey.odds, survey.armies, 0 if conquered else survey.card_worth
+    options = [
+        (chance * (survey.net(target) + card), chance, source, target)
+        for source in survey.held
+        if armies[source] > 1
+        for target in survey.targets(source)
+        if (chance := odds.win(armies[source] - 1, armies[target])) >= weights.SAFE
+    ]
+    for worth, chance, source, target in sorted(options, reverse=True):
+        left = max(round(armies[source] - odds.cost(armies[target])), 2)
+        moved, risk = split(survey, source, target, left, 1)
+        onward = weights.ONWARD * survey.campaign(target, moved, target)
+        if worth + chance * onward > risk - survey.risk(source, armies[source]):
+            reason = "to earn a card" if card > survey.prize(target).worth else survey.prize(target).reason
+            return Advice(Attack(source, target), f"Take {target} {reason}: the chance is {percent(chance)}.")
+    return None
+
+
+def fortify(survey: Survey) -> Advice | None:
+    """Bring the largest idle stack to the front, or a step nearer."""
+    rules, exits = survey.rules, survey.rules.own_exits(survey.seat)
+    steps = distances_to(exits, (name for name in survey.held if survey.targets(name)))
+    idle = [name for name, far in steps.items() if far and survey.armies[name] > 1]
+    if not idle:
+        return None
+    source = max(idle, key=survey.armies.__getitem__)
+    spare, reached = (
+        survey.armies[source] - 1,
+        [name for name in rules.destinations(exits, source) if name in steps],
+    )
+    nearest = min(steps[name] for name in reached)
+    target, _ = best_post(survey, [name for name in reached if steps[name] == nearest], [spare])
+    return Advice(Fortify(source, target, spare), f"No attack pays, and the armies in {source} are idle.")

@@ -1,0 +1,182 @@
+"""How the planner sizes up a position. Every worth here is counted in armies."""
+
+from collections import Counter
+from functools import cache
+from typing import Any, NamedTuple
+
+from riskkit.odds import Combat, win_table
+from riskkit.variants.classic.conquest import Conquest
+
+TABLE_SIZE = 100  # larger battles are scaled down to fit
+
+# Weights, chosen by playing seeded games against rush bots and against other settings.
+TERRITORY = 1.0  # one more territory
+BONUS = 4.0  # each army of a continent's bonus, once it is yours
+BREAK = 1.0  # each army of an enemy's bonus that is broken
+STAKE = 1.5  # each army of your own bonus that a lost territory would cost
+FINISH = 6.0  # one enemy fewer
+MISSION = 12.0  # a complete mission
+KILL = 0.2  # an enemy army, before adding your share of all armies
+IMPATIENCE = 0.015  # what each round adds to that, so that standoffs end
+MUSTER = 0.6  # the share of its income that an enemy is expected to bring to a border
+ONWARD = 0.85  # a later conquest, against one now
+SAFE = 0.6  # the least chance at which an attack is made
+DEPTH = 7  # the conquests that are looked ahead
+
+
+class Odds:
+    """A combat's exact chances, in a form that is quick to read."""
+
+    def __init__(self, combat: Combat) -> None:
+        self._wins: list[list[float]] = win_table(TABLE_SIZE, TABLE_SIZE, combat).tolist()
+        means = (combat.round(TABLE_SIZE, defenders).moments[0] for defenders in (1, TABLE_SIZE))
+        self._last, self._each = (lost / killed for lost, killed in means)
+
+    def win(self, attackers: int, defenders: int) -> float:
+        """The chance that the armies that can fight take a territory."""
+        if attackers > TABLE_SIZE or defenders > TABLE_SIZE:
+            larger = max(attackers, defenders)
+            attackers, defenders = attackers * TABLE_SIZE // larger, defenders * TABLE_SIZE // larger
+        return self._wins[attackers][defenders]
+
+    def cost(self, defenders: int) -> float:
+        """About how many armies a large force loses in beating these."""
+        return defenders and self._last + self._each * (defenders - 1)
+
+
+odds_of = cache(Odds)
+
+
+class Prize(NamedTuple):
+    """What taking a territory is worth, and the main reason."""
+
+    worth: float
+    reason: str
+
+
+class Survey:
+    """One player's reading of the board at one decision."""
+
+    def __init__(self, rules: Conquest[Any, Any], seat: int) -> None:
+        self.rules, self.seat, self.odds = rules, seat, odds_of(rules.options.combat)
+        self.owner: dict[str, int | None] = rules.position.owner
+        self.armies: dict[str, int] = rules.position.armies
+        self.held = rules.position.held_by(seat)
+        self.sizes = Counter(self.owner.values())
+        self.strength = dict.fromkeys(self.sizes, 0)
+        for name, holder in self.owner.items():
+            self.strength[holder] += self.armies[name]
+        self.holders: dict[str, int | None] = {}  # of whole continents
+        self.bonuses = dict.fromkeys(self.sizes, 0)
+        for name, continent in rules.board.continents.items():
+            if len(holders := {self.owner[each] for each in continent.territories}) == 1:
+                self.holders[name] = holder = holders.pop()
+                self.bonuses[holder] += continent.bonus
+        share = self.strength.get(seat, 0) / max(sum(self.strength.values()), 1)
+        self.kill = min(KILL + share + IMPATIENCE * rules.position.round, 1.2)
+        self.mission = rules.mission(seat)
+        self.card_worth = 0.0  # the planner of a game with cards fills these in
+        self.cards: list[int] = []
+        self._prizes: dict[str, Prize] = {}
+        self._pulls: dict[str, float] = {}
+        self._targets: dict[str, list[str]] = {}
+
+    def targets(self, source: str) -> list[str]:
+        """What could be attacked from a territory, now or once it is taken."""
+        if source not in self._targets:
+            self._targets[source] = self.rules.targets(self.seat, source)
+        return self._targets[source]
+
+    def income(self, seat: int | None) -> int:
+        options = self.rules.options
+        return int(
+            max(options.least_income, self.sizes[seat] // options.territories_per_army) + self.bonuses[seat]
+        )
+
+    def prize(self, target: str) -> Prize:
+        if target not in self._prizes:
+            parts = self._parts(target)
+            self._prizes[target] = Prize(sum(part.worth for part in parts), max(parts).reason)
+        return self._prizes[target]
+
+    def _parts(self, target: str) -> list[Prize]:
+        board, holder, mission = self.rules.board, self.owner[target], self.mission
+        parts = [Prize(TERRITORY, "to gain ground")]
+        if continent := board.continent_of.get(target):
+            parts.append(Prize(self.pull(continent), f"to win {continent}"))
+            if holder is not None and self.holders.get(continent) == holder:
+                parts.append(
+                    Prize(BREAK * board.continents[continent].bonus, f"to break the hold on {continent}")
+                )
+        if holder is not None:
+            bounty = FINISH + (self.card_worth * self.cards[holder] if self.cards else 0)
+            bounty += 3 * MISSION if mission and mission.victim == holder else 0
+            odds = min(self.strength[self.seat] / (2 * self.strength[holder] + self.sizes[holder]), 1)
+            parts.append(Prize(bounty * odds / self.sizes[holder], "to finish off a weak player"))
+        if mission and mission.territories:
+            parts.append(Prize(MISSION / max(mission.territories - len(self.held), 3), "to gain ground"))
+        return parts
+
+    def pull(self, name: str) -> float:
+        """The part of a continent's worth that each of its missing territories carries."""
+        if name not in self._pulls:
+            continent = self.rules.board.continents[name]
+            missing = [each for each in continent.territories if self.owner[each] != self.seat]
+            theirs = sum(self.armies[each] for each in missing)
+            mine = sum(self.armies[each] for each in continent.territories) - theirs + self.income(self.seat)
+            wanted = self.mission is not None and name in self.mission.continents
+            worth = BONUS * continent.bonus + MISSION * wanted
+            self._pulls[name] = worth * (mine / (mine + theirs + len(missing))) ** 2 / max(len(missing), 1)
+        return self._pulls[name]
+
+    def stake(self, territory: str, taken: str | None = None) -> float:
+        """What losing a territory would cost, supposing that `taken` is already yours."""
+        name = self.rules.board.continent_of.get(territory)
+        if name is None:
+            return TERRITORY
+        continent = self.rules.board.continents[name]
+        missing = sum(self.owner[each] != self.seat and each != taken for each in continent.territories)
+        return TERRITORY + STAKE * continent.bonus / (1 + missing) ** 2
+
+    def threat(self, territory: str, taken: str | None = None) -> int:
+        """The most armies that are likely to attack a territory from next door."""
+        return max(
+            (
+                self.armies[name] - 1 + round(MUSTER * self.income(self.owner[name]))
+                for name in self.targets(territory)
+                if name != taken and self.armies[name]
+            ),
+            default=0,
+        )
+
+    def net(self, target: str) -> float:
+        """A conquest's prize and kills, less its cost."""
+        defenders = self.armies[target]
+        return self.prize(target).worth + self.kill * defenders - self.odds.cost(defenders)
+
+    def campaign(self, source: str, armies: float, taken: str | None = None) -> float:
+        """The worth of the conquests that a stack could make one after another, each the best next door."""
+        total, reach, seen = 0.0, 1.0, [source, taken]
+        for _ in range(DEPTH):
+            best, choice = 0.0, None
+            for target in self.targets(source):
+                if target not in seen and armies >= 2:
+                    chance = self.odds.win(int(armies) - 1, self.armies[target])
+                    if chance >= SAFE and (worth := chance * self.net(target)) > best:
+                        best, choice = worth, (target, chance)
+            if choice is None:
+                break
+            source, chance = choice
+            total, reach = total + reach * best, reach * chance * ONWARD
+            armies -= 1 + self.odds.cost(self.armies[source])
+            seen.append(source)
+        return total
+
+    def risk(self, territory: str, armies: int, taken: str | None = None) -> float:
+        """The expected loss from leaving so many armies in a territory until the next turn."""
+        threat = self.threat(territory, taken)
+        return threat and self.stake(territory, taken) * self.odds.win(threat, armies)
+
+    def post(self, territory: str, armies: int, taken: str | None = None) -> float:
+        """What so many armies in a territory are good for, in attack and in defense."""
+        return self.campaign(territory, armies, taken) - self.risk(territory, armies, taken)

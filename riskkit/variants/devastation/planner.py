@@ -1,0 +1,147 @@
+"""The "planner" bot's diplomacy and nuclear strategy. It fights as it does in classic Risk."""
+
+from random import Random
+
+from riskkit.engine import Advice, Move, View
+from riskkit.engine.prompts import Decision
+from riskkit.variants.classic.planner import best_post, plan_war
+from riskkit.variants.classic.survey import Survey
+from riskkit.variants.common import Accept, Refuse
+from riskkit.variants.devastation.moves import BuyNukes, HandOver, HoldFire, Launch, Occupy, Salvage
+from riskkit.variants.devastation.nuclear import Nuclear
+
+INCOME_TURNS = 4  # a player's power is their armies and this many turns of income
+MARGIN = 1.25  # how much better than going alone an alliance must look
+
+
+def plan_devastation(view: View, rng: Random) -> Advice:
+    prompt, rules, seat = view.prompt, view.rules, view.player
+    assert isinstance(prompt, Decision) and isinstance(rules, Nuclear) and seat is not None
+    survey = Survey(rules, seat)
+    if answer := ANSWERS.get(prompt.kind):
+        return answer(rules, survey, prompt)
+    return (
+        _break_out(rules, survey, prompt) or _strike(rules, survey, prompt) or plan_war(survey, prompt, rng)
+    )
+
+
+def _verdict(yes: bool, why: str, why_not: str) -> Advice:
+    return Advice(Accept(), why) if yes else Advice(Refuse(), why_not)
+
+
+def _power(survey: Survey, seat: int) -> int:
+    return survey.strength[seat] + INCOME_TURNS * survey.income(seat) if seat in survey.strength else 0
+
+
+def _alliance(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice:
+    """Chances of winning are taken to go as the square of power."""
+    members, points = prompt.details["members"], rules.options.points_each
+    if not rules.position.round:
+        return Advice(Refuse(), "It is too early to tell who will need an ally.")
+    alone = points(1) * _power(survey, survey.seat) ** 2
+    together = points(len(members)) * sum(_power(survey, seat) ** 2 for seat in members)
+    return _verdict(
+        together > MARGIN * alone,
+        "A share of a stronger side's win is worth more than your chances alone.",
+        "You can expect about as many points alone, or more.",
+    )
+
+
+def _pact(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice:
+    theirs, mine = prompt.details["source"], prompt.details["target"]
+    return _verdict(
+        survey.armies[theirs] > survey.armies[mine],
+        f"{theirs} is stronger than {mine}, so peace there favors you.",
+        f"{mine} is at least as strong as {theirs}, so keep your hands free.",
+    )
+
+
+def _concession(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice:
+    return Advice(Accept(), "You gain a territory without a fight, and its armies leave the game.")
+
+
+def _salvage(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice:
+    name, _ = best_post(survey, survey.held, [prompt.details["armies"]])
+    return Advice(Salvage(name), f"One more army does the most good in {name}.")
+
+
+def _occupy(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice:
+    territory = prompt.details["territory"]
+
+    def spare(name: str) -> int:
+        return min(survey.armies[name] - survey.threat(name), survey.armies[name] - 1)
+
+    source = max(rules.senders(survey.seat, territory), key=spare)
+    armies = max(min(spare(source), survey.threat(territory)), 1)
+    return Advice(Occupy(source, armies), f"{source} can best spare a garrison.")
+
+
+def _hand_over(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice:
+    allies = rules.position.allies_of(survey.seat)
+    heirs = rules.heirs(prompt.details["territory"], survey.seat)
+    heir = min(heirs, key=lambda seat: (seat not in allies, _power(survey, seat)))
+    return Advice(
+        HandOver(heir), "It does you the least harm in the hands of an ally, or of the weakest rival."
+    )
+
+
+def _intercept(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice:
+    target, seat = prompt.details["target"], survey.seat
+    friendly = survey.owner[target] in (seat, *rules.position.allies_of(seat))
+    if friendly and survey.armies[target] <= rules.options.nuke_kills:
+        return Advice(prompt.moves()[0], f"Otherwise {target} becomes a wasteland.")
+    return Advice(HoldFire(), "Keep the nuke for a strike that would lay waste to your side's land.")
+
+
+ANSWERS = {
+    "alliance": _alliance,
+    "pact": _pact,
+    "concession": _concession,
+    "salvage": _salvage,
+    "occupy": _occupy,
+    "hand_over": _hand_over,
+    "intercept": _intercept,
+}
+
+
+def _break_out(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice | None:
+    """Leave the weakest ally when alliances close every border."""
+    position = rules.position
+    if prompt.kind != "attack" or position.breakups or not (breakups := rules.breakups_open(survey.seat)):
+        return None
+    friends = (survey.seat, *position.allies_of(survey.seat))
+    if any(survey.owner[each] not in friends for name in survey.held for each in rules.board.neighbors[name]):
+        return None
+    move: Move = min(breakups, key=lambda each: _power(survey, each.ally))
+    return Advice(move, "Allies hem you in on every side, and the alliance has not won.")
+
+
+def _strike(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice | None:
+    """A nuke kills fewer than an army does, so it is bought only to lay waste to a territory that matters."""
+    seat, position, kills = survey.seat, rules.position, rules.options.nuke_kills
+    if not rules.options.nuclear or not position.round:
+        return None
+    silos, spared = rules.silos(seat), (None, seat, *position.allies_of(seat))
+    stock, for_sale = sum(position.nukes[name] for name in silos), prompt.details.get("nukes", 0)
+    options = []
+    for target, holder in survey.owner.items():
+        continent = rules.board.continent_of.get(target, "")
+        if holder in spared or not (survey.sizes[holder] == 1 or continent in survey.holders):
+            continue
+        guards = (name for names in rules.interceptors(seat, target).values() for name in names)
+        needed = -(-survey.armies[target] // kills) + sum(position.nukes[name] for name in guards)
+        if survey.sizes[holder] == 1:
+            worth, reason = survey.income(holder), f"It is {rules.name_of(holder)}'s last territory."
+        else:
+            worth, reason = rules.board.continents[continent].bonus, f"A wasteland there breaks {continent}."
+        if needed <= stock + for_sale and (worth := worth * rules.options.wasteland_rounds) > needed:
+            options.append((worth - needed, needed, target, reason))
+    if not options:
+        return None
+    _, needed, target, reason = max(options)
+    if prompt.kind == "attack":
+        return Advice(Launch(silos[0], target), reason)
+    if needed > stock:
+        base = max(survey.held, key=survey.armies.__getitem__)
+        return Advice(BuyNukes(base, needed - stock), f"They can lay waste to {target}. {reason}")
+    return None
