@@ -5,7 +5,7 @@
 Fraction(1445, 3888)
 """
 
-from riskkit import apocalyte, space
+from riskkit import apocalyte, devastation, space
 from riskkit import variants as variants
 from riskkit.board import Board, MapError, load_map, read_map, shipped_maps
 from riskkit.engine import Game, IllegalMove, games, load_game, new_game
@@ -45,6 +45,7 @@ __all__ = [
     "combat",
     "combats",
     "compare",
+    "devastation",
     "forecast",
     "games",
     "load_game",
