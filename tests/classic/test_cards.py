@@ -14,7 +14,9 @@ MIXED = ["Alaska", "China", "Quebec"]
 
 def holding(mine, theirs=(), held=None, traded=0, **options):
     fields = {"hands": [list(mine), list(theirs), []], "sets_traded": traded}
-    return begin("classic", {"Peru": 1, **(held or {})}, {"Brazil": 1}, {"Japan": 1}, fields=fields, **options)
+    return begin(
+        "classic", {"Peru": 1, **(held or {})}, {"Brazil": 1}, {"Japan": 1}, fields=fields, **options
+    )
 
 
 def trade(cards):
@@ -26,7 +28,9 @@ def conquer_brazil(game):
 
 
 def test_a_turn_with_conquests_earns_one_card_from_what_is_left():
-    game = script(conquer_brazil(holding(["Alaska", "wild"])), attack("Brazil", "Venezuela", move_all_in=True), END)
+    game = script(
+        conquer_brazil(holding(["Alaska", "wild"])), attack("Brazil", "Venezuela", move_all_in=True), END
+    )
     assert game.prompt.outcomes["Alaska"] == 0
     assert game.prompt.outcomes["wild"] == game.prompt.outcomes["Siam"] == pytest.approx(1 / 42)
     assert script(game, "Siam").position.hands[0] == ["Alaska", "wild", "Siam"]
@@ -42,7 +46,11 @@ def test_no_card_without_a_conquest_or_without_cards():
 def test_escalating_values(traded, armies):
     game = script(holding(MIXED, traded=traded), trade(MIXED))
     assert game.prompt.details["left"] == 3 + armies
-    assert (game.position.hands[0], game.position.discards, game.position.sets_traded) == ([], MIXED, traded + 1)
+    assert (game.position.hands[0], game.position.discards, game.position.sets_traded) == (
+        [],
+        MIXED,
+        traded + 1,
+    )
 
 
 @pytest.mark.parametrize(
@@ -75,7 +83,10 @@ def test_illegal_trades(cards, words):
 
 
 def test_cards_match_in_any_letter_case():
-    assert script(holding(["alaska", "CHINA", "Wild"]), trade(["ALASKA", "china", "WILD"])).position.hands[0] == []
+    assert (
+        script(holding(["alaska", "CHINA", "Wild"]), trade(["ALASKA", "china", "WILD"])).position.hands[0]
+        == []
+    )
 
 
 def test_five_cards_force_a_trade():
@@ -123,9 +134,11 @@ def test_the_prompt_does_not_tell_whether_a_hand_holds_a_set():
 
 
 def test_a_sample_redraws_only_the_unknown_cards():
-    view = holding(MIXED, CAVALRY).view(0)
+    view = holding(MIXED, ["Siam", "Ural", "wild"]).view(0)
     hands = [settle(view.sample(seed)).position.hands for seed in range(20)]
-    assert all(mine == MIXED and len(theirs) == 3 and not set(theirs) & set(MIXED) for mine, theirs, _ in hands)
+    assert all(
+        mine == MIXED and len(theirs) == 3 and not set(theirs) & set(MIXED) for mine, theirs, _ in hands
+    )
     assert len({tuple(theirs) for _, theirs, _ in hands}) > 15
 
 

@@ -13,7 +13,9 @@ FAR = "conquer Asia and Africa"
 
 def given(mission, held, second=FAR, **options):
     fields = {"missions": [mission, second, FAR]}
-    return begin("classic", {"Peru": 1, **held}, {"Brazil": 1}, {"Japan": 1}, fields=fields, missions=True, **options)
+    return begin(
+        "classic", {"Peru": 1, **held}, {"Brazil": 1}, {"Japan": 1}, fields=fields, missions=True, **options
+    )
 
 
 def take_brazil(game):
@@ -22,7 +24,9 @@ def take_brazil(game):
 
 
 def elsewhere(count, armies=1):
-    return dict.fromkeys([t for t in WORLD.territories if t not in ("Peru", "Brazil", "Japan")][:count], armies)
+    return dict.fromkeys(
+        [t for t in WORLD.territories if t not in ("Peru", "Brazil", "Japan")][:count], armies
+    )
 
 
 def test_the_deck_has_six_pairs_two_occupations_and_each_player():

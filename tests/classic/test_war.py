@@ -18,7 +18,9 @@ def front(mine=3, theirs=3, **options):
 
 def totals(game):
     position = game.position
-    return [sum(position.armies[name] for name in position.held_by(seat)) for seat in range(len(game.players))]
+    return [
+        sum(position.armies[name] for name in position.held_by(seat)) for seat in range(len(game.players))
+    ]
 
 
 @pytest.mark.parametrize(("players", "armies"), [(2, 40), (3, 35), (4, 30), (5, 25), (6, 20)])
@@ -80,7 +82,11 @@ def test_new_armies_go_in_your_own_territories_before_any_attack():
 def test_one_roll_compares_the_highest_dice_and_the_defender_wins_ties():
     game = script(front(), attack("Peru", "Brazil", to_the_end=False), {"move": "defend", "dice": 2})
     script(game, (1, 6, 4, 4, 5))
-    assert (game.position.armies["Peru"], game.position.armies["Brazil"], game.prompt.kind) == (5, 2, "attack")
+    assert (game.position.armies["Peru"], game.position.armies["Brazil"], game.prompt.kind) == (
+        5,
+        2,
+        "attack",
+    )
 
 
 def test_the_option_gives_ties_to_the_attacker():
@@ -131,7 +137,11 @@ def test_the_conqueror_moves_in_at_least_the_dice_rolled_and_leaves_one():
 
 def test_an_attack_may_say_that_all_move_in():
     game = script(front(theirs=1), attack("Peru", "Brazil", move_all_in=True), (6, 1, 1, 1))
-    assert (game.position.armies["Peru"], game.position.armies["Brazil"], game.prompt.kind) == (1, 5, "attack")
+    assert (game.position.armies["Peru"], game.position.armies["Brazil"], game.prompt.kind) == (
+        1,
+        5,
+        "attack",
+    )
 
 
 def test_an_empty_territory_is_entered_without_dice():
@@ -140,7 +150,9 @@ def test_an_empty_territory_is_entered_without_dice():
 
 
 def test_the_last_player_wins():
-    game = script(begin("classic", {"Peru": 1}, {"Brazil": 1}), place("Peru"), attack("Peru", "Brazil"), (6, 1, 1, 1))
+    game = script(
+        begin("classic", {"Peru": 1}, {"Brazil": 1}), place("Peru"), attack("Peru", "Brazil"), (6, 1, 1, 1)
+    )
     assert (game.result.outcome, game.result.winners) == ("won", (0,))
 
 
@@ -159,7 +171,9 @@ def test_fortifying_crosses_one_border_and_ends_the_turn():
     script(game, fortify("Argentina", "Peru", 3))
     assert (game.position.armies["Peru"], game.prompt.player) == (4, 1)
     far = begin("classic", held, {"Brazil": 1}, fortify="path")
-    assert script(far, place("Argentina"), fortify("Argentina", "Venezuela")).position.armies["Venezuela"] == 2
+    assert (
+        script(far, place("Argentina"), fortify("Argentina", "Venezuela")).position.armies["Venezuela"] == 2
+    )
 
 
 def test_a_one_way_border_is_crossed_one_way():
@@ -169,12 +183,18 @@ def test_a_one_way_border_is_crossed_one_way():
 
 def test_the_odds_shown_are_the_calculators():
     view = front().view(0)
-    shown = {move.dice: view.facts(move)[0].value for move in view.moves() if move.path == ("Peru", "Brazil") and move.to_the_end}
+    shown = {
+        move.dice: view.facts(move)[0].value
+        for move in view.moves()
+        if move.path == ("Peru", "Brazil") and move.to_the_end
+    }
     assert shown[None] == rk.battle(6, 3, stay=1).win
     assert shown[1] == rk.battle(5, 3, rk.Combat(attack_dice=1)).win
 
 
-@pytest.mark.parametrize("combat", [rk.Combat(), rk.Combat(ties="nobody", defense_highest=1, attack_kills=(0, 0, 1))])
+@pytest.mark.parametrize(
+    "combat", [rk.Combat(), rk.Combat(ties="nobody", defense_highest=1, attack_kills=(0, 0, 1))]
+)
 def test_the_quick_way_to_a_rounds_hits_agrees_with_the_throw(combat):
     dice = combat.round(2, 2)
     for faces in product(range(1, 7), repeat=4):

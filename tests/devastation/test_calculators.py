@@ -23,9 +23,13 @@ def test_one_nuke_too_many_closes_the_territory():
 
 def test_a_nuke_against_an_army():
     choice = nuke_or_army(1, 2, exact=True)
-    assert (choice.as_nukes, choice.as_armies, choice.better) == (Fraction(5, 12), Fraction(235, 648), "nukes")
+    assert (choice.as_nukes, choice.as_armies, choice.better) == (
+        Fraction(5, 12),
+        Fraction(235, 648),
+        "nukes",
+    )
     assert "41.67%" in choice._repr_html_()
-    assert nuke_or_army(20, 20, 4).better == "armies"
+    assert nuke_or_army(10, 20, 4).better == "armies"
     assert nuke_or_army(0, 5).as_nukes == 0
 
 

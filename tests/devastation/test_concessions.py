@@ -16,7 +16,9 @@ def occupy(source, armies=1):
 
 def test_the_five_steps():
     orange = {"Peru": 1, "Venezuela": 1, "Central America": 4, "Siam": 9}
-    game = begin("devastation", BLUE, orange, {"North Africa": 30}, fields={"nukes": {"Brazil": 2}}, nuclear=True)
+    game = begin(
+        "devastation", BLUE, orange, {"North Africa": 30}, fields={"nukes": {"Brazil": 2}}, nuclear=True
+    )
     refused(game, concede(to=2), "concession", "borders it most: Orange")
     script(game, concede(), ACCEPT, {"move": "salvage", "territory": "Japan"})
     refused(game, occupy("Siam"), "concession", "No path")
@@ -52,5 +54,7 @@ def test_only_in_your_own_turn():
 
 
 def test_conceding_the_last_territory_is_elimination():
-    game = script(begin("devastation", {"Brazil": 5}, {"Peru": 2}, {"Japan": 1}), concede(), ACCEPT, occupy("Peru"))
+    game = script(
+        begin("devastation", {"Brazil": 5}, {"Peru": 2}, {"Japan": 1}), concede(), ACCEPT, occupy("Peru")
+    )
     assert (game.position.held_by(0), game.prompt.player, game.prompt.kind) == ([], 1, "place")

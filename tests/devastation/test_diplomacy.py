@@ -57,7 +57,9 @@ def test_an_alliance_needs_other_players(allies):
 
 
 def test_allies_cannot_attack_each_other_or_march_through():
-    game = begin("devastation", {"Argentina": 1, "Venezuela": 1}, {"Peru": 1}, {"Brazil": 1}, fields=allied([0, 1]))
+    game = begin(
+        "devastation", {"Argentina": 1, "Venezuela": 1}, {"Peru": 1}, {"Brazil": 1}, fields=allied([0, 1])
+    )
     script(game, place("Argentina"))
     refused(game, attack("Argentina", "Peru"), "alliances", "an ally")
     refused(game, fortify("Argentina", "Venezuela"), "fortifying", "No path")
@@ -71,7 +73,11 @@ def test_outsiders_learn_nothing_of_an_alliance():
     assert "Secret alliance" in told(game, 1)
     script(game, break_with(1))
     assert "break" not in told(game, 1) + str(game.view(1).position.to_dict()["breakups"])
-    assert game.view(2).position == game.view(2).sample(1).position == script(neighbors()).view(2).position.__replace__(mid_turn=True)
+    assert (
+        game.view(2).position
+        == game.view(2).sample(1).position
+        == script(neighbors()).view(2).position.__replace__(mid_turn=True)
+    )
     assert told(passes(game, 1), 2) == told(passes(neighbors(), 1), 2)
 
 

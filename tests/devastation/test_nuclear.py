@@ -115,7 +115,9 @@ def test_after_two_rotations_it_is_conceded_unasked_and_never_to_its_former_hold
 
 def test_the_former_holder_breaks_a_tie_or_else_a_draw_does():
     def tied(orange, turns):
-        return passes(script(armed({"India": 2}, orange, {"China": 2}, nukes={"Alaska": 1}), launch("Siam")), turns)
+        return passes(
+            script(armed({"India": 2}, orange, {"China": 2}, nukes={"Alaska": 1}), launch("Siam")), turns
+        )
 
     game = tied({"Siam": 1, "Peru": 1}, 6)
     assert (game.prompt.kind, game.prompt.player) == ("hand_over", 1)
@@ -127,7 +129,9 @@ def test_with_no_heir_it_stays_empty_until_entered():
     game = armed({}, continent("Australia", 2), nukes={"Alaska": 2}, wasteland_rounds=1)
     passes(script(game, launch("New Guinea"), launch("New Guinea")), 2)
     assert (game.position.wastelands, game.position.owner["New Guinea"]) == ({}, None)
-    script(game, place("Alaska"), END, place("Indonesia"), attack("Indonesia", "New Guinea", move_all_in=True))
+    script(
+        game, place("Alaska"), END, place("Indonesia"), attack("Indonesia", "New Guinea", move_all_in=True)
+    )
     assert game.position.owner["New Guinea"] == 1
 
 
@@ -156,4 +160,9 @@ def test_a_launch_shows_what_it_does_to_the_odds():
     view = armed({}, {"Kamchatka": 3}, nukes={"Alaska": 1}).view(0)
     (move,) = (move for move in view.moves() if move.kind == "launch")
     values = [fact.value for fact in view.facts(move)]
-    assert values == ["Kamchatka keeps 2 armies", "nobody", pytest.approx(0.470, abs=1e-3), pytest.approx(0.656, abs=1e-3)]
+    assert values == [
+        "Kamchatka keeps 2 armies",
+        "nobody",
+        pytest.approx(0.470, abs=1e-3),
+        pytest.approx(0.656, abs=1e-3),
+    ]

@@ -69,7 +69,9 @@ class Battles(Rules[P, OptionsT]):
             raise IllegalMove(ATTACKING, f"{self.names[seat]} already holds {target}.")
         if target not in self.board.neighbors[source]:
             raise IllegalMove(ATTACKING, f"No border leads from {source} to {target}.")
-        if move.dice is not None and not 1 <= move.dice <= (most := min(spare, self.options.attack_dice)):
+        if move.dice is not None and move.dice not in range(
+            1, (most := min(spare, self.options.attack_dice)) + 1
+        ):
             raise IllegalMove(ATTACKING, f"{source} may roll from 1 to {most} dice, not {move.dice}.")
         if barrier := self.barrier(seat, source, target):
             raise barrier

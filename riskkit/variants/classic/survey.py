@@ -9,9 +9,9 @@ from riskkit.variants.classic.conquest import Conquest
 
 TABLE_SIZE = 100  # larger battles are scaled down to fit
 
-# Weights, chosen by playing seeded games against rush bots and against other settings.
+# Weights, tried against rush bots. Halving or doubling one moves the win rate by a few points at most.
 TERRITORY = 1.0  # one more territory
-BONUS = 4.0  # each army of a continent's bonus, once it is yours
+BONUS = 8.0  # each army of a continent's bonus, once it is yours
 BREAK = 1.0  # each army of an enemy's bonus that is broken
 STAKE = 1.5  # each army of your own bonus that a lost territory would cost
 FINISH = 6.0  # one enemy fewer

@@ -42,7 +42,9 @@ class Strike:
         """The attack that follows, or None for a wasteland."""
         if self.wasteland:
             return None
-        return battle(self.attackers, self.defenders - self.hits, self.combat, stay=self.stay, exact=self.exact)
+        return battle(
+            self.attackers, self.defenders - self.hits, self.combat, stay=self.stay, exact=self.exact
+        )
 
     @property
     def win(self) -> Probability:
@@ -74,7 +76,7 @@ class Strike:
             f"A strike, then {self._sides}",
             rows,
             ("nukes launched", "defenders left", "", "chance to take it"),
-            "Each interceptor stops one nuke. Nuking the last defender makes a wasteland, which cannot be entered.",
+            "Each interceptor stops one nuke. A wasteland, left by nuking the last army, cannot be entered.",
         )
 
 
@@ -161,6 +163,8 @@ def nuke_or_army(
     ('armies', 'nukes')
     """
     spend = whole("spend", spend, 1)
-    raid = strike(attackers, defenders, spend, interceptors=interceptors, combat=combat, stay=stay, exact=exact)
+    raid = strike(
+        attackers, defenders, spend, interceptors=interceptors, combat=combat, stay=stay, exact=exact
+    )
     raid = replace(raid, nukes=min(spend, raid.defenders - 1 + raid.interceptors))
     return NukeOrArmy(spend, battle(attackers + spend, defenders, combat, stay=stay, exact=exact).win, raid)

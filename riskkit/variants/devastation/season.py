@@ -107,7 +107,9 @@ class Season:
         """Add a game that was played on a real board. `winners` won together, or none if it was undecided."""
         names = _names(players)
         won = {match_name("player", name, names) for name in _several("winners", winners)}
-        self._add(_Entry([_Line(name, points(len(won), mission=mission) if name in won else 0) for name in names]))
+        self._add(
+            _Entry([_Line(name, points(len(won), mission=mission) if name in won else 0) for name in names])
+        )
 
     def _add(self, entry: _Entry) -> None:
         for line, name in zip(entry.players, _names(line.name for line in entry.players), strict=True):
@@ -147,7 +149,9 @@ class Season:
 
     def save(self, path: str | Path) -> None:
         """Write the season to a JSON file, all at once or not at all. `load_season` opens it."""
-        data = msgspec.json.format(msgspec.json.encode(_File(FORMAT, VERSION, self.name, self._games))) + b"\n"
+        data = (
+            msgspec.json.format(msgspec.json.encode(_File(FORMAT, VERSION, self.name, self._games))) + b"\n"
+        )
         if len(data) > MAX_BYTES:
             raise ValueError(f"The season would take {len(data):,} bytes, and the limit is {MAX_BYTES:,}.")
         write_atomically(path, data)
@@ -215,7 +219,11 @@ def _decode(text: str) -> _File:
     except (msgspec.DecodeError, RecursionError) as error:
         raise ValueError(f"it is not whole JSON. {error}.") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise ValueError(f'it is not a season, which would say "format": "{FORMAT}". Games open with load_game.')
+        raise ValueError(
+            f'it is not a season, which would say "format": "{FORMAT}". Games open with load_game.'
+        )
     if (version := content.get("version")) != VERSION:
-        raise ValueError(f"it has format version {version!r:.20}, not {VERSION}. A newer riskkit may open it.")
+        raise ValueError(
+            f"it has format version {version!r:.20}, not {VERSION}. A newer riskkit may open it."
+        )
     return msgspec.convert(content, _File)
