@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 TERRITORIES_SHOWN = 8
 LOST = ("horde", "blocked")
 # Shares of the time allowed: until the first, games are begun to be finished; at the second, they are cut.
-LAST_START, CUT = 0.5, 0.8
+LAST_START, CUT = 0.5, 0.7
 
 
 def _holders(tile: Tile) -> set[int]:
@@ -160,7 +160,7 @@ class Forecast(Report):
     def _notes(self) -> list[str]:
         played, finished = self._counts
         safe = [] if self._at_risk() else ["No territory fell in any of them."]
-        return [f"Bots played on {plural(played, 'time')}, {finished:,} of them to the end.", *safe]
+        return [f"From {plural(played, 'imagined game')}, {finished:,} of them played to the end.", *safe]
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a territory, with who holds it and its chance to fall."""

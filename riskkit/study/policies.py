@@ -15,6 +15,10 @@ def _kinds(family: type[Move]) -> Iterator[str]:
         yield from _kinds(member)
 
 
+def _suggested(prompt: Decision, kind: type[Move] | None = None) -> list[Move]:
+    return [form.suggested for form in prompt.moves(kind).forms]
+
+
 def policy(
     *prefer: str,
     score: Callable[[View, Move], float | None] | None = None,
@@ -37,20 +41,17 @@ def policy(
         raise ValueError(f"score must be a function of a view and a move; got {score!r:.60}.")
 
     def bot(view: View, rng: Random) -> Move:
-        chosen: Move
         prompt = view.prompt
         assert isinstance(prompt, Decision)
         if score is not None:
-            scored = [(form.suggested, score(view, form.suggested)) for form in prompt.moves().forms]
+            scored = [(move, score(view, move)) for move in _suggested(prompt)]
             if values := [value for _, value in scored if value is not None]:
                 best = max(values)
-                chosen = rng.choice([move for move, value in scored if value == best])
-                return chosen
+                return rng.choice([move for move, value in scored if value == best])
         open_kinds = {kind.kind: kind for kind in prompt.kinds()}
         for kind in kinds:
-            if kind in open_kinds and (forms := prompt.moves(open_kinds[kind]).forms):
-                chosen = rng.choice(forms).suggested
-                return chosen
+            if kind in open_kinds and (moves := _suggested(prompt, open_kinds[kind])):
+                return rng.choice(moves)
         return find_bot(view.rules.setup.variant, otherwise)(view, rng)
 
     bot.__name__ = str(name)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from riskkit.engine.saves import write_atomically
 from riskkit.odds.display import plural
+from riskkit.storage import write_atomically
 from riskkit.study.estimates import Estimate
 from riskkit.study.trials import Fault
 

@@ -39,7 +39,10 @@ def game_seed(purpose: str, seed: int, number: int) -> int:
 
 @contextmanager
 def seeded_globals(seed: int) -> Iterator[None]:
-    """Make a bot repeatable even if it calls `random.choice` or `np.random` instead of its own generator."""
+    """Make a bot repeatable even if it calls `random.choice` or `np.random` instead of its own generator.
+
+    This cannot work where other threads draw from them too, as Dask's own do.
+    """
     before = random.getstate(), np.random.get_state()
     random.seed(f"globals {seed}")
     np.random.seed(seed % 2**32)
