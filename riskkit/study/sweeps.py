@@ -142,7 +142,7 @@ class Comparison(_SideBySide):
             Row(label, change, "" if change.low > 0 or change.high < 0 else "could be chance")
             for label, change in self.differences.items()
         ]
-        return {self._heading: self._rows(), f"Change from {next(iter(self.studies))}": changes}
+        return {self._heading: self._rows(), f"Difference from {next(iter(self.studies))}": changes}
 
     def to_frame(self) -> "pd.DataFrame":
         """One row an arm, with its difference from the first."""
@@ -278,7 +278,7 @@ def compare(
 
     >>> found = compare("apocalyte/meteor", {"players": 4}, games=2, bots="random", jobs=1, max_rounds=1)
     >>> list(found.studies), found.difference.value
-    (['no change', 'players=4'], 0.0)
+    (['baseline', 'players=4'], 0.0)
     """
     if not 0 < len(arms) <= MOST_CELLS or not all(isinstance(arm, Mapping) for arm in arms):
         raise ValueError(
@@ -286,7 +286,7 @@ def compare(
         )
     changes = [dict(arm) for arm in ([{}, *arms] if len(arms) == 1 else arms)]
     labels = _distinct(
-        str(arm.pop("label", "")) or ", ".join(f"{k}={_label(k, v)}" for k, v in arm.items()) or "no change"
+        str(arm.pop("label", "")) or ", ".join(f"{k}={_label(k, v)}" for k, v in arm.items()) or "baseline"
         for arm in changes
     )
     cells = dict(zip(labels, changes, strict=True))

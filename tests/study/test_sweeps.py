@@ -34,7 +34,7 @@ def test_pairing_narrows_the_interval():
 def test_arms_that_change_nothing_differ_by_nothing():
     found = rk.compare(RACE, {}, {}, {"needs": 6, "label": "six"}, games=30, jobs=1, of="rounds")
     assert {k: (v.low, v.high) for k, v in found.differences.items()} == {
-        "no change (2)": (0, 0),
+        "baseline (2)": (0, 0),
         "six": (0, 0),
     }
 
