@@ -151,7 +151,10 @@ class Forecast(Report):
         names = self._source.start.players
         wins = [Row(names[seat], chance) for seat, chance in self.by_seat.items()]
         wins = [Row("the players", self.win)] if self._source.cooperative else wins
-        falls = [Row(n, self.falls[n], self._holder(n)) for n in self._at_risk()[:TERRITORIES_SHOWN]]
+        falls = [
+            Row(name, self.falls[name], f"held by {holder}" if (holder := self._holder(name)) else "")
+            for name in self._at_risk()[:TERRITORIES_SHOWN]
+        ]
         return {
             "Chance to win": [*wins, Row("undecided", self.undecided)],
             f"Most likely to fall before {names[self.player]}'s next turn": falls,

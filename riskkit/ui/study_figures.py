@@ -10,7 +10,7 @@ from riskkit.board import Board
 from riskkit.odds.display import ATTACK, DEFENSE, NEUTRAL
 from riskkit.study.estimates import Estimate
 from riskkit.study.report import Row
-from riskkit.ui.atlas import board_figure, territory_traces
+from riskkit.ui.atlas import board_figure, fitting_width, territory_traces
 from riskkit.ui.atlas_colors import CONTINENTS, mix
 from riskkit.ui.atlas_text import escape
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 OUTCOME_COLORS = {"won": DEFENSE, "lost": ATTACK, "undecided": NEUTRAL, "fault": "#22303c"}
 SAFE, DOOMED, ALREADY_LOST = "#fffaec", "#e0452f", "#9aa0a8"
+KEY_WIDTH, TITLE_HEIGHT = 80, 36
 
 
 def _figure(traces: Sequence[Any], title: str, x: str, y: str, height: int = 380) -> go.Figure:
@@ -136,13 +137,13 @@ def history_figure(title: str, measure: str, history: "pd.DataFrame") -> go.Figu
 def falls_figure(board: Board, title: str, falls: Mapping[str, Estimate], lost: Collection[str]) -> go.Figure:
     """The board, redder where a territory is likelier to fall, and gray where it has."""
     fills = {name: mix(SAFE, DOOMED, chance.value if chance.games else 0) for name, chance in falls.items()}
-    figure = board_figure(board, fills=fills | dict.fromkeys(lost, ALREADY_LOST))
+    figure = board_figure(board, fitting_width(board, 820), fills=fills | dict.fromkeys(lost, ALREADY_LOST))
     for name, index in territory_traces(figure).items():
         figure.data[index].text = escape(f"{name}: {'already lost' if name in lost else falls[name]}")
     key = {"colorscale": [SAFE, DOOMED], "cmin": 0, "cmax": 1, "color": [0], "showscale": True}
-    bar = {"tickformat": ".0%", "thickness": 12, "len": 0.35, "x": 0.01, "y": 0.02, "yanchor": "bottom"}
+    bar = {"tickformat": ".0%", "thickness": 12, "len": 0.6, "x": 1, "xpad": 8}
     figure.add_scatter(x=[None], y=[None], mode="markers", marker={**key, "colorbar": bar})
     heading = escape(title + ("; gray is already lost" if lost else ""))
-    return figure.update_layout(
-        title={"text": heading, "font": {"size": 15}}, margin={"t": 36}, height=figure.layout.height + 36
-    )
+    size = {"width": figure.layout.width + KEY_WIDTH, "height": figure.layout.height + TITLE_HEIGHT}
+    margin = {"t": TITLE_HEIGHT, "r": KEY_WIDTH}
+    return figure.update_layout(size, title={"text": heading, "font": {"size": 15}}, margin=margin)
