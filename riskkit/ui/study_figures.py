@@ -11,14 +11,14 @@ from riskkit.odds.display import ATTACK, DEFENSE, NEUTRAL
 from riskkit.study.estimates import Estimate
 from riskkit.study.report import Row
 from riskkit.ui.atlas import board_figure, fitting_width, territory_traces
-from riskkit.ui.atlas_colors import CONTINENTS, mix
+from riskkit.ui.atlas_colors import CONTINENTS, mix, theme
 from riskkit.ui.atlas_text import escape
 
 if TYPE_CHECKING:
     import pandas as pd
 
 OUTCOME_COLORS = {"won": DEFENSE, "lost": ATTACK, "undecided": NEUTRAL, "fault": "#22303c"}
-SAFE, DOOMED, ALREADY_LOST = "#fffaec", "#e0452f", "#9aa0a8"
+DOOMED, ALREADY_LOST = "#e0452f", "#9aa0a8"
 KEY_WIDTH, TITLE_HEIGHT = 80, 36
 
 
@@ -136,11 +136,12 @@ def history_figure(title: str, measure: str, history: "pd.DataFrame") -> go.Figu
 
 def falls_figure(board: Board, title: str, falls: Mapping[str, Estimate], lost: Collection[str]) -> go.Figure:
     """The board, redder where a territory is likelier to fall, and gray where it has."""
-    fills = {name: mix(SAFE, DOOMED, chance.value if chance.games else 0) for name, chance in falls.items()}
+    safe = theme(board).paper
+    fills = {name: mix(safe, DOOMED, chance.value if chance.games else 0) for name, chance in falls.items()}
     figure = board_figure(board, fitting_width(board, 820), fills=fills | dict.fromkeys(lost, ALREADY_LOST))
     for name, index in territory_traces(figure).items():
         figure.data[index].text = escape(f"{name}: {'already lost' if name in lost else falls[name]}")
-    key = {"colorscale": [SAFE, DOOMED], "cmin": 0, "cmax": 1, "color": [0], "showscale": True}
+    key = {"colorscale": [safe, DOOMED], "cmin": 0, "cmax": 1, "color": [0], "showscale": True}
     bar = {"tickformat": ".0%", "thickness": 12, "len": 0.6, "x": 1, "xpad": 8}
     figure.add_scatter(x=[None], y=[None], mode="markers", marker={**key, "colorbar": bar})
     heading = escape(title + ("; gray is already lost" if lost else ""))
