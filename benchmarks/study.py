@@ -51,6 +51,6 @@ def memory(games, rounds):
 
 if __name__ == "__main__":
     scaling(int(sys.argv[1]) if len(sys.argv) > 1 else 1500)
-    rk.simulate("classic", 20, bots="random", jobs=1, max_rounds=30)  # fills the caches of dice odds
+    rk.simulate("classic", 100, bots="random", jobs=1, max_rounds=30)  # fills the caches of dice odds
     for size in [(20, 3), (20, 30), (100, 30)]:
         memory(*size)
