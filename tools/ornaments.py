@@ -12,10 +12,6 @@ Decoration = dict[str, Any]
 INK, PAPER = "#27425a", "#fffaec"
 
 
-def caption(x: float, y: float, text: str, size: float) -> Decoration:
-    return {"kind": "caption", "at": [x, y], "text": text, "size": size}
-
-
 def graticule(width: float, height: float, color: str, opacity: float) -> list[Decoration]:
     """Meridians that bow outward, and parallels."""
     meridians = [
@@ -39,7 +35,7 @@ def compass(x: float, y: float, radius: float) -> list[Decoration]:
             turned = (complex(x, y) + blade * 1j ** (eighth / 2) for eighth in range(first, 8, 2))
             lines = [np.column_stack([z.real, z.imag]).round(1).tolist() for z in turned]
             parts.append({"kind": "line", "lines": lines, "color": INK, "fill": fill, "width": 0.5})
-    return [*parts, caption(x, y - radius - 8, "N", 11)]
+    return parts
 
 
 def halo(x: float, y: float, radius: float) -> list[Decoration]:

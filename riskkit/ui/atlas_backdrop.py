@@ -8,7 +8,11 @@ import random
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+import numpy as np
+
 from riskkit.board import Board
+from riskkit.board.drawing import LETTER_WIDTH, LINE_HEIGHT
+from riskkit.board.geometry import Outline
 from riskkit.board.schema import Circle, Line, Stars, Stroke
 from riskkit.ui import atlas_colors as colors
 
@@ -20,7 +24,7 @@ NIGHT = "#0c2a45"  # the sea moves toward this on a dark page
 def backdrop(board: Board, zoom: float) -> str:
     """The picture as a data address, for a figure with `zoom` pixels to each unit of the drawing."""
     drawing = board.drawing
-    parts = [*_sea(board), *_decorations(board, zoom), *_shores(board, zoom)]
+    parts = [*_sea(board), *_decorations(board, zoom), *_plates(board), *_shores(board, zoom)]
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {drawing.width} {drawing.height}" '
         f'fill="none" stroke-linejoin="round" stroke-linecap="round">{"".join(parts)}</svg>'
@@ -77,6 +81,19 @@ def _decorations(board: Board, zoom: float) -> Iterator[str]:
                 yield f'<circle cx="{item.at[0]}" cy="{item.at[1]}" r="{item.radius}" {style}/>'
             else:
                 yield f'<path d="{_path(item.lines)}" {style}/>'
+
+
+def _plates(board: Board) -> Iterator[str]:
+    """A pale patch under each name that stands over the sea, which is deep blue on a dark page."""
+    drawing = board.drawing
+    for name, label in drawing.labels.items():
+        if drawing.theme == "light" and not Outline(drawing.shapes[name]).holds(np.array([label.at]))[0]:
+            width = (max(map(len, label.lines), default=0) * LETTER_WIDTH + 0.8) * drawing.lettering
+            height = (len(label.lines) * LINE_HEIGHT + 0.3) * drawing.lettering
+            yield (
+                f'<rect x="{label.at[0] - width / 2:g}" y="{label.at[1] - height / 2:g}" width="{width:g}" '
+                f'height="{height:g}" rx="{drawing.lettering / 2:g}" fill="#e3f0f5" opacity="0.75"/>'
+            )
 
 
 def _shores(board: Board, zoom: float) -> Iterator[str]:

@@ -59,9 +59,11 @@ def survey_figure(survey: Survey, width: int | None = None) -> go.Figure:
     for note in figure.layout.annotations:
         held = survey.continents[note.name]
         if (each := held.bonus_per_border) is not None:
+            gap = " " if drawing.invented else "<br>"  # the key under tiles has room for one line
             note.text = (
-                f"<b>{escape(note.name)}</b><br>{held.bonus:+} ÷ {len(held.guards)} = {float(each):.2f}"
+                f"<b>{escape(note.name)}</b>{gap}{held.bonus:+} ÷ {len(held.guards)} = {float(each):.2f}"
             )
+            note.font.size *= 0.85 if drawing.invented else 1
     key = "Percent: shortest paths through a territory. Continents: bonus ÷ territories to guard."
     figure.update_layout(
         height=figure.layout.height + KEY_HEIGHT,
