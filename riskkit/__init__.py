@@ -5,7 +5,7 @@
 Fraction(1445, 3888)
 """
 
-from riskkit import apocalyte, devastation, space
+from riskkit import apocalypse, apocalyte, devastation, space
 from riskkit import variants as variants
 from riskkit.board import Board, MapError, load_map, read_map, shipped_maps
 from riskkit.engine import Game, IllegalMove, games, load_game, new_game
@@ -38,6 +38,7 @@ __all__ = [
     "Save",
     "Study",
     "Wait",
+    "apocalypse",
     "apocalyte",
     "armies_needed",
     "battle",

@@ -1,28 +1,10 @@
 """What an Apocalyte player can do, beyond placing armies and saying yes or no."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from riskkit.engine import Move
-from riskkit.engine.words import sentence
-
-
-@dataclass(frozen=True)
-class March(Move):
-    """Move armies, and any supplies that they carry."""
-
-    source: str
-    target: str
-    armies: int = 1
-    supplies: int = 0
-    label = "Move"
-
-    def template(self) -> str:
-        load = " and {supplies:supply/supplies}" if self.supplies else ""
-        return "{armies:army/armies}" + load + " from {source} to {target}"
-
-    def describe(self, names: Sequence[str]) -> str:
-        return f"Move {sentence(self.template(), vars(self))}"
+from riskkit.variants.hordes.moves import March as March
+from riskkit.variants.hordes.moves import SeekCure as SeekCure
 
 
 @dataclass(frozen=True)
@@ -31,15 +13,6 @@ class Attack(Move):
 
     territory: str
     says = "Attack in {territory}"
-
-
-@dataclass(frozen=True)
-class SeekCure(Move):
-    """Make one attempt at a part of the cure."""
-
-    territory: str
-    label = "Seek the cure"
-    says = "Seek the cure in {territory}"
 
 
 @dataclass(frozen=True)

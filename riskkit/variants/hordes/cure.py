@@ -22,16 +22,24 @@ def part_chance(dice: Round) -> Probability:
     return dice.successes.chance(lambda both: both[0] >= SUCCESSES_NEEDED) * sum(ways) / len(ways)
 
 
-def attempt_cure(rules: Rules[Any, Any], dice: Round, clash: Clash, secret: bool = False) -> Steps[bool]:
-    """Roll one attempt and log it. With `secret`, only the attacker sees the roll for doubles."""
+def attempt_cure(rules: Rules[Any, Any], dice: Round, clash: Clash) -> Steps[bool]:
+    """Roll one whole attempt in the open. Returns whether it finds a part."""
+    return (yield from score_attempt(rules, dice, clash)) and (yield from roll_for_part(rules, clash))
+
+
+def score_attempt(rules: Rules[Any, Any], dice: Round, clash: Clash) -> Steps[bool]:
+    """Roll an attempt's opposed dice and log them. Returns whether they earn a roll for doubles."""
     throw = yield from throw_dice(rules, dice, clash)
     text = (
         "{target}: {attacker_name} seeks the cure with {attack:dice} against {defense:dice}: "
         "{n:success/successes}."
     )
     note_throw(rules, throw, clash, text, kind="cure", n=throw.successes[0])
-    if throw.successes[0] < SUCCESSES_NEEDED:
-        return False
+    return throw.successes[0] >= SUCCESSES_NEEDED
+
+
+def roll_for_part(rules: Rules[Any, Any], clash: Clash, secret: bool = False) -> Steps[bool]:
+    """Roll for doubles and log it. With `secret`, only the attacker sees the dice."""
     text = "{target}: roll two dice; doubles find a part of the cure."
     faces = yield from rules.roll(PART_DICE, clash.rule, text, secret=secret, target=clash.target)
     text = "{target}: {dice:dice} " + ("finds a part of the cure!" if is_part(faces) else "is no double.")

@@ -1,0 +1,102 @@
+"""Apocalypse's calculators. Its fights are `rk.combat("apocalypse")` and `rk.combat("apocalypse/zombies")`.
+
+>>> from riskkit.apocalypse import barricade
+>>> barricade(attackers=3, strength="strong").breaks
+Fraction(3589, 15552)
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from riskkit.arguments import whole
+from riskkit.board import Board, load_map
+from riskkit.odds import Distribution, Probability
+from riskkit.study.estimates import Estimate, mean, share
+from riskkit.variants.apocalypse.calculators.borders import barricade, oppose, spend_or_oppose
+from riskkit.variants.apocalypse.calculators.cures import cure, lab, secrecy
+from riskkit.variants.apocalypse.calculators.epidemics import best_borders, read_borders, run_plagues, without
+from riskkit.variants.apocalypse.calculators.hordes import demon, mothership, movers, riot, spread
+from riskkit.variants.apocalypse.calculators.results import Result
+
+__all__ = [
+    "barricade", "best_borders", "cure", "demon", "lab", "mothership", "movers", "oppose", "outbreak", "riot",
+    "secrecy", "spend_or_oppose", "spread",
+]  # fmt: skip
+
+_MOST_CELLS = 2_000_000  # runs times territories
+
+
+@dataclass(frozen=True, repr=False)
+class _Outbreak(Result):
+    """`size`, `burn_out` and `half_map` are the distributions seen in the runs, and the rest are Estimates.
+
+    `half_map` is the round in which half the territories have been reached; None if they never are.
+    `infected` has each territory's chance of being reached, and `curve` the mean number reached by each round.
+    """
+
+    size: Distribution[int]
+    burn_out: Distribution[int]
+    half_map: Distribution[int] | None
+    mean_size: Estimate
+    mean_burn_out: Estimate
+    reaches_half: Estimate
+    infected: dict[str, Estimate]
+    curve: dict[int, float]
+
+    def _rows(self) -> list[tuple[str, Probability | str]]:
+        half = f", in a median of {self.half_map.quantile(0.5)} rounds" if self.half_map else ""
+        return [
+            ("Territories reached, on average", str(self.mean_size)),
+            ("Reaches half the map", f"{self.reaches_half}{half}"),
+            ("Rounds until it burns out", f"{self.mean_burn_out}, median {self.burn_out.quantile(0.5)}"),
+        ]
+
+    def _note(self) -> str:
+        return "Simulated, with 95% intervals. The players only defend, with all their dice."
+
+
+def outbreak(
+    runs: int = 2000,
+    *,
+    closed: Iterable[Sequence[str]] = (),
+    origin: str | None = None,
+    armies: int | None = None,
+    supplies: int | None = None,
+    board: str | Path | Board = "classic",
+    seed: int = 0,
+) -> _Outbreak:
+    """Simulate the plague against players who do nothing, with some borders `closed` from the start.
+
+    Each run puts an army in every territory, spreads the rest of the `armies` at random, and puts one of the
+    `supplies` in each of some random territories. By default there are 80 and 8 for every 42 territories.
+
+    >>> sealed = outbreak(200, origin="Indonesia", closed=[("Siam", "Indonesia")], seed=1)
+    >>> max(sealed.size), sealed.infected["Siam"].value
+    (4, 0.0)
+    """
+    world = load_map(board)
+    size, exits = len(world.territories), without(world, read_borders(world, closed))
+    runs, seed = whole("runs", runs, 1, _MOST_CELLS // size), whole("seed", seed)
+    armies = whole("armies", round(size * 80 / 42) if armies is None else armies, size, 100 * size)
+    supplies = whole("supplies", round(size * 8 / 42) if supplies is None else supplies, 0, size)
+    start = None if origin is None else world.resolve(origin)
+    arrival, ends = run_plagues(exits, start, armies, supplies, runs, seed)
+    sizes = np.count_nonzero(arrival, axis=1).tolist()
+    halves = np.sort(np.where(arrival, arrival, np.inf), axis=1)[:, (size + 1) // 2 - 1]
+    rounds_to_half = Counter(halves[np.isfinite(halves)].astype(int).tolist())
+    reached = np.count_nonzero(arrival, axis=0).tolist()
+    return _Outbreak(
+        f"The plague from {start or 'a random territory'}: {runs:,} runs with seed {seed}",
+        Distribution(Counter(sizes), "territories reached"),
+        Distribution(Counter(ends.tolist()), "rounds to burn out"),
+        Distribution(rounds_to_half, "rounds to reach half the map") if rounds_to_half else None,
+        mean(sizes),
+        mean(ends.tolist()),
+        share(rounds_to_half.total(), runs),
+        {name: share(hits, runs) for name, hits in zip(exits, reached, strict=True)},
+        dict(enumerate((np.bincount(arrival[arrival > 0]).cumsum()[1:] / runs).tolist(), 1)),
+    )

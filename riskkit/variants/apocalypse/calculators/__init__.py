@@ -1,0 +1,1 @@
+"""The odds of Apocalypse away from any game. `riskkit.apocalypse` exports them."""

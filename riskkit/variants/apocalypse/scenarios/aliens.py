@@ -1,0 +1,159 @@
+"""Aliens: one great army around a mothership, which feeds on what it overruns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from riskkit.engine import Action, Fact, Move, Steps
+from riskkit.engine.fight import note_throw, throw_dice
+from riskkit.odds import Round
+from riskkit.variants.apocalypse import combats
+from riskkit.variants.apocalypse.attacking import Attacks
+from riskkit.variants.apocalypse.building import passing
+from riskkit.variants.apocalypse.fights import Fight, ties
+from riskkit.variants.apocalypse.horde import HordeTurn
+from riskkit.variants.apocalypse.moves import AttackMothership
+from riskkit.variants.apocalypse.scenario import Scenario
+from riskkit.variants.common import require
+from riskkit.variants.paths import steps_toward
+
+if TYPE_CHECKING:
+    from riskkit.variants.apocalypse.rules import World
+
+LANDING, GROWTH, COMBAT = "landing", "alien growth", "alien combat"
+FLIGHT, MOTHERSHIP = "alien movement", "mothership"
+
+
+def boarding_dice(world: World, seat: int, territory: str) -> Round:
+    return combats.boarding(ties(world, Fight(seat, None, territory, territory))).round(
+        1, combats.DEFENSE_DICE
+    )
+
+
+def _check_boarding(attacks: Attacks, move: AttackMothership) -> None:
+    position, site = attacks.position, move.territory
+    require(site in position.markers, MOTHERSHIP, f"The mothership is not in {site}.")
+    require(not position.horde[site], MOTHERSHIP, "Aliens still guard the mothership.")
+    attacks.check_able(Fight(attacks.seat, None, site, site))
+    attacks.check_limit(site)
+
+
+class Aliens(Scenario):
+    name, horde = "apocalypse/aliens", "the aliens"
+    summary = "A mothership shields the aliens around it and adds three a turn. Destroy it, and all of them."
+    marker = "🛸", "Mothership"
+    options = (
+        "starting_aliens",
+        "alien_growth",
+        "aliens_per_supply",
+        "aliens_per_headquarters",
+        "mothership_above",
+        "save_above",
+    )
+    rulebook = {
+        LANDING: "The mothership lands with fifteen aliens in a random territory, which loses all it held.",
+        GROWTH: "Each turn after the first the mothership gains three aliens. It consumes the tokens in "
+        "fallen territories, for three more from a supply and five from a headquarters.",
+        FLIGHT: "The mothership goes along on a movement roll of 4 or more, and aliens behind the front head "
+        "for it. Left unguarded, it flies one step toward the nearest fallen territory.",
+        COMBAT: "With the mothership present, an alien that would be lost is saved on a roll of 4 or more: 5 "
+        "against a territory with a supply, 6 against one with two.",
+        MOTHERSHIP: "Once it has no aliens, troops in its territory may attack it with one die against two. "
+        "A success destroys it and a failure costs a troop. It counts as one of the three attacks.",
+    }
+    combat, combat_rule = staticmethod(combats.aliens), COMBAT
+    victory = "The mothership and all the aliens are destroyed."
+
+    def start(self, world: World) -> Steps[None]:
+        world.position.markers = yield from world.draw_territories(1, rule=LANDING)
+        (site,) = world.position.markers
+        world.position.lay_waste(site)
+        world.note(LANDING, "The mothership lands in {territory}.", territory=site)
+        world.add_horde(site, world.options.starting_aliens, LANDING)
+
+    def horde_turn(self, world: World, turn: HordeTurn) -> Steps[None]:
+        position, near = world.position, world.board.neighbors
+        for site in position.markers:
+            if not position.horde[site] and (ways := steps_toward(near, site, position.fallen())):
+                self._fly(world, site, (yield from world.draw_target(site, ways)))
+        if position.markers and not world.first_turn:
+            self._grow(world)
+        home = list(position.markers)
+        stacks = yield from turn.in_random_order(
+            name for name in position.fallen() if position.horde[name] > 1
+        )
+        for source, stack in stacks:
+            if source in home:
+                yield from self._move_flagship(world, turn, source, stack)
+            elif position.markers and not turn.players_beside(source):
+                yield from turn.move_at_random(source, stack, steps_toward(near, source, position.markers))
+            else:
+                yield from turn.move_at_random(source, stack, world.toward_players(source, near))
+        yield from turn.attack_everywhere()
+
+    def _move_flagship(self, world: World, turn: HordeTurn, source: str, stack: int) -> Steps[None]:
+        if targets := world.toward_players(source, world.board.neighbors):
+            target = yield from world.draw_target(source, targets)
+            face = yield from turn.movement_roll(source)
+            arrived = yield from turn.advance(source, target, combats.movers_for(stack, face))
+            if arrived and face > world.options.mothership_above:
+                self._fly(world, source, target)
+
+    def _fly(self, world: World, source: str, target: str) -> None:
+        world.position.markers = [target]
+        world.note(FLIGHT, "The mothership flies to {target}.", kind="move", source=source, target=target)
+
+    def _grow(self, world: World) -> None:
+        position, options = world.position, world.options
+        arrivals = options.alien_growth
+        for territory in position.fallen():
+            if eaten := position.supplies[territory]:
+                position.supplies[territory] = 0
+                arrivals += eaten * options.aliens_per_supply
+                text = "{territory}: the aliens consume {eaten:supply/supplies}."
+                world.note(GROWTH, text, territory=territory, eaten=eaten)
+            if territory in position.headquarters:
+                position.raze(territory)
+                arrivals += options.aliens_per_headquarters
+                world.note(GROWTH, "{territory}: the aliens consume the headquarters.", territory=territory)
+        world.add_horde(position.markers[0], arrivals, GROWTH)
+        world.check_end()
+
+    def settings(self, world: World, fight: Fight) -> Mapping[str, object]:
+        return {
+            "mothership": fight.horde_side in world.position.markers,
+            "engaged_supplies": combats.useful(world.position.stores(fight.player_side)),
+            "save_above": world.options.save_above,
+        }
+
+    def is_won(self, world: World) -> bool:
+        return not world.position.markers and super().is_won(world)
+
+    def actions(self, attacks: Attacks) -> Sequence[Action[Any]]:
+        check = partial(_check_boarding, attacks)
+        return [
+            Action(
+                AttackMothership,
+                lambda: passing(check, map(AttackMothership, attacks.position.markers)),
+                check,
+            )
+        ]
+
+    def act(self, attacks: Attacks, move: Move) -> Steps[None]:
+        world, seat, (site,) = attacks.world, attacks.seat, move.path
+        fight = Fight(seat, None, site, site)
+        attacks.count(fight, True)
+        throw = yield from throw_dice(world, boarding_dice(world, seat, site), fight.clash(MOTHERSHIP))
+        lost, destroyed = throw.hits
+        text = "{target}: {attacker_name} {attack:dice} against the mothership's {defense:dice}. "
+        text += "It is destroyed!" if destroyed else "A troop is lost." if lost else "Nothing happens."
+        note_throw(world, throw, fight.clash(MOTHERSHIP), text, kind="mothership", losses=throw.hits)
+        world.position.armies[site][seat] -= lost
+        if destroyed:
+            world.position.markers = []
+        world.check_end()
+
+    def status(self, world: World) -> list[Fact]:
+        return [Fact("Mothership", ", ".join(world.position.markers) or "destroyed")]

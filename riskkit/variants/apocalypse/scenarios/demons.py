@@ -1,0 +1,88 @@
+"""Demons: few, deadly and all but unkillable. Only supplies can close their portals."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from riskkit.engine import Fact, Steps
+from riskkit.variants.apocalypse import combats
+from riskkit.variants.apocalypse.fights import Fight
+from riskkit.variants.apocalypse.horde import HordeTurn
+from riskkit.variants.apocalypse.scenario import Scenario, ripe_stockpiles, watch_stockpiles
+
+if TYPE_CHECKING:
+    from riskkit.variants.apocalypse.rules import World
+
+PORTALS, COMBAT, FIRE, SEALING = "portals", "demon combat", "incineration", "closing a portal"
+
+
+class Demons(Scenario):
+    name, horde = "apocalypse/demons", "the demons"
+    summary = (
+        "A demon kills three at a blow and hardly ever dies. Bring four supplies to each of four portals."
+    )
+    marker = "🌀", "Portal"
+    options = ("portals", "starting_demons", "demon_growth", "demon_dice", "demon_kills", "portal_supplies")
+    rulebook = {
+        PORTALS: "Four portals open with a demon each, and every later turn one more comes through a random "
+        "open portal. Demons with no troops to fight move one by one toward the players.",
+        COMBAT: "One demon fights at a time, with the best of three dice. Attacking, it kills three or "
+        "nothing happens. Defending, it kills one; if it is beaten it dies only on doubles.",
+        FIRE: "Supplies in a territory that holds only demons burn at once.",
+        SEALING: "Four supplies that lie at a portal for a full turn, with troops beside them, are spent and "
+        "close it. A headquarters does not count. Closing every portal wins.",
+    }
+    combat, combat_rule = staticmethod(combats.demons), COMBAT
+    victory = "Every portal is closed."
+
+    def start(self, world: World) -> Steps[None]:
+        world.position.markers = yield from world.draw_territories(world.options.portals, rule=PORTALS)
+        for territory in world.position.markers:
+            world.note(PORTALS, "A portal opens in {territory}.", territory=territory)
+            world.add_horde(territory, world.options.starting_demons, PORTALS)
+
+    def horde_turn(self, world: World, turn: HordeTurn) -> Steps[None]:
+        position = world.position
+        for _ in range(0 if world.first_turn else world.options.demon_growth):
+            portal = yield from world.draw(
+                tuple(position.markers), PORTALS, "Draw the portal for a new demon."
+            )
+            world.add_horde(portal, 1, PORTALS)
+            world.check_end()
+        for source, stack in (yield from turn.in_random_order(position.fallen())):
+            targets = world.toward_players(source, world.board.neighbors)
+            for _ in range(stack if targets else 0):
+                yield from turn.advance(source, (yield from world.draw_target(source, targets)), 1)
+        yield from turn.attack_everywhere()
+
+    def settings(self, world: World, fight: Fight) -> Mapping[str, object]:
+        return {"dice": world.options.demon_dice, "kills": world.options.demon_kills}
+
+    def review(self, world: World) -> None:
+        position = world.position
+        for territory in position.fallen():
+            if burned := position.supplies[territory]:
+                position.supplies[territory] = 0
+                text = "{territory}: the demons burn {burned:supply/supplies}."
+                world.note(FIRE, text, territory=territory, burned=burned)
+        needed = world.options.portal_supplies
+        ready = [
+            name for name in position.markers if position.supplies[name] >= needed and position.troops(name)
+        ]
+        watch_stockpiles(world, ready, SEALING)
+
+    def begin_turn(self, world: World) -> None:
+        position = world.position
+        for pile in ripe_stockpiles(world):
+            position.stockpiles.remove(pile)
+            position.markers.remove(pile.territory)
+            position.supplies[pile.territory] -= world.options.portal_supplies
+            world.note(SEALING, "The portal in {territory} closes.", kind="portal", territory=pile.territory)
+        world.check_end()
+
+    def is_won(self, world: World) -> bool:
+        return not world.position.markers
+
+    def status(self, world: World) -> list[Fact]:
+        return [Fact("Open portals", str(len(world.position.markers)))]

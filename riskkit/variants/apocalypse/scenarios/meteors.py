@@ -1,0 +1,124 @@
+"""Meteors: fragments destroy a territory each round, while the players pile up a missile among riots."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from riskkit.engine import Fact, Steps
+from riskkit.variants.apocalypse import combats
+from riskkit.variants.apocalypse.fights import Fight
+from riskkit.variants.apocalypse.horde import HordeTurn
+from riskkit.variants.apocalypse.options import RIOT_SUPPLY_MOVES
+from riskkit.variants.apocalypse.scenario import Ban, Scenario, ripe_stockpiles, watch_stockpiles
+
+if TYPE_CHECKING:
+    from riskkit.variants.apocalypse.rules import World
+
+METEORITES, RIOTS, COMBAT, MISSILE = "meteorites", "riots", "rioter combat", "missile"
+
+
+class Meteors(Scenario):
+    name, horde = "apocalypse/meteors", "the rioters"
+    summary = (
+        "A meteorite destroys a territory every round. Gather eight supplies, clear of riots, for a missile."
+    )
+    marker, lasting_markers = ("☄️", "Crater"), True
+    options = (
+        "rioter_cards",
+        "crater_rioters",
+        "rioter_dice",
+        "riot_step",
+        "riot_supply_moves",
+        "missile_supplies",
+        "deadline",
+    )
+    rulebook = {
+        METEORITES: "Each round a meteorite destroys a random territory for good. A rioter appears in each "
+        "of its neighbors, and in two more territories.",
+        RIOTS: "Each territory's rioters roll to convert one army there, or next door if they are alone. "
+        "They need a 6, less one for every three meteorites, plus one for each of two supplies, 6 at most.",
+        COMBAT: "Rioters never attack. They defend with one extra die.",
+        MISSILE: "Eight supplies that lie for a full turn with troops and no rioters win the game. A player "
+        "moves two supplies a turn (one, with four or five players), and none out of a riot.",
+    }
+    combat, combat_rule = staticmethod(combats.meteors), COMBAT
+    marches = False
+    victory = "The missile destroys the meteor."
+
+    def start(self, world: World) -> Steps[None]:
+        yield from ()
+
+    def horde_turn(self, world: World, turn: HordeTurn) -> Steps[None]:
+        position = world.position
+        yield from self._strike(world)
+        for source, alone in [
+            (n, not position.troops(n)) for n, rioters in position.horde.items() if rioters
+        ]:
+            near = [name for name in turn.players_beside(source) if not position.barricade(source, name)]
+            if targets := near if alone else [source] * bool(position.troops(source)):
+                text = "{source}: draw the neighbor that its rioters stir up."
+                yield from self._riot(
+                    world, turn, (yield from world.draw(targets, RIOTS, text, source=source))
+                )
+
+    def _strike(self, world: World) -> Steps[None]:
+        position, options = world.position, world.options
+        standing = [name for name in world.board.territories if name not in position.markers]
+        crater, *unrest = yield from world.draw_territories(1 + options.rioter_cards, standing, METEORITES)
+        position.lay_waste(crater)
+        position.barricades = [each for each in position.barricades if each.target != crater]
+        position.markers.append(crater)
+        world.note(METEORITES, "A meteorite annihilates {territory}.", kind="meteorite", territory=crater)
+        if options.deadline is not None and len(position.markers) >= options.deadline:
+            world.finish("lost", (), METEORITES, "Time has run out: the meteor strikes.")
+        for territory in unrest:
+            world.add_horde(territory, 1, METEORITES)
+        for territory in world.borders[crater]:
+            if territory not in position.markers:
+                world.add_horde(territory, options.crater_rioters, METEORITES)
+        world.check_end()
+
+    def _riot(self, world: World, turn: HordeTurn, territory: str) -> Steps[None]:
+        position = world.position
+        need = combats.riot_need(len(position.markers), position.stores(territory), world.options.riot_step)
+        if need > 1:
+            text = "{territory}: roll for the rioters, who need {need} or more."
+            face = yield from world.die(RIOTS, text, territory=territory, need=need)
+            text = "{territory}: the rioters need {need} and roll {dice[0]}."
+            world.note(RIOTS, text, kind="riot", territory=territory, need=need, dice=(face,))
+            if face < need:
+                return
+        yield from turn.convert(territory, 1, RIOTS)
+
+    def settings(self, world: World, fight: Fight) -> Mapping[str, object]:
+        return {"extra_dice": world.options.rioter_dice}
+
+    def entry_ban(self, world: World, seat: int, territory: str) -> Ban | None:
+        return Ban(METEORITES, f"{territory} is a crater.") if territory in world.position.markers else None
+
+    def carrying_ban(self, world: World, source: str) -> Ban | None:
+        return (
+            Ban(MISSILE, f"No supply can leave the riot in {source}.")
+            if world.position.horde[source]
+            else None
+        )
+
+    def supply_moves(self, world: World) -> int:
+        if world.position.prevented:
+            return world.options.supply_moves
+        return world.by_players(world.options.riot_supply_moves, RIOT_SUPPLY_MOVES)
+
+    def review(self, world: World) -> None:
+        position, needed = world.position, world.options.missile_supplies
+        piles = [name for name, count in position.supplies.items() if count >= needed]
+        watch_stockpiles(world, [n for n in piles if position.troops(n) and not position.horde[n]], MISSILE)
+
+    def is_won(self, world: World) -> bool:
+        return bool(ripe_stockpiles(world))
+
+    def status(self, world: World) -> list[Fact]:
+        position, options = world.position, world.options
+        fallen = f"{len(position.markers)}" + (f" of {options.deadline}" if options.deadline else "")
+        pile = f"{max(position.supplies.values())} of {options.missile_supplies}"
+        return [Fact("Meteorites", fallen), Fact("Largest stockpile", pile)]

@@ -1,0 +1,138 @@
+"""Mutants: radiation makes them, and they strike only when they have the numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from riskkit.engine import Steps
+from riskkit.variants.apocalypse import combats
+from riskkit.variants.apocalypse.fights import Fight
+from riskkit.variants.apocalypse.horde import HordeTurn
+from riskkit.variants.apocalypse.scenario import Scenario
+from riskkit.variants.paths import Exits, open_exits, steps_toward
+
+if TYPE_CHECKING:
+    from riskkit.variants.apocalypse.rules import World
+
+GROUND_ZERO, RADIATION, PROCREATION, COMBAT = "ground zero", "radiation", "procreation", "mutant combat"
+
+
+def mutating(world: World, territory: str) -> int:
+    """How many armies the radiation would turn there at the start of the mutants' turn."""
+    position = world.position
+    if territory in position.markers:
+        return (position.troops(territory) + 1) // 2
+    if not any(name in position.markers for name in world.borders[territory]):
+        return 0
+    full, supplies = world.options.radiation, combats.useful(position.stores(territory))
+    return (full, full // 2, 0)[supplies]
+
+
+class Mutants(Scenario):
+    name, horde = "apocalypse/mutants", "the mutants"
+    summary = "Radiation turns the armies near four craters into mutants, who breed until they outnumber you."
+    marker = "☢️", "Ground zero"
+    options = (
+        "ground_zeros",
+        "starting_mutants",
+        "radiation",
+        "contested_births",
+        "fallen_births",
+        "mutant_defenders",
+        "three_pairs",
+    )
+    rulebook = {
+        GROUND_ZERO: "Four territories lose all they hold and get one mutant, who leaves and never returns. "
+        "Half of any armies that enter, rounded up, mutate at once, and again on each mutant turn.",
+        RADIATION: "On each mutant turn two armies mutate in every territory beside a ground zero: one if it "
+        "has a supply, and none if it has two.",
+        PROCREATION: "Mutants send just enough to outnumber the strongest player next door, and attack only "
+        "while they at least equal them. If they are too few they breed: two in a fallen territory, one in a "
+        "contested one.",
+        COMBAT: "Mutants defend with up to three dice, of which the best two count. Where they outnumber "
+        "every player they re-roll for the supplies and headquarters; at equal numbers nobody does.",
+    }
+    combat, combat_rule = staticmethod(combats.mutants), COMBAT
+
+    def start(self, world: World) -> Steps[None]:
+        world.position.markers = yield from world.draw_territories(
+            world.options.ground_zeros, rule=GROUND_ZERO
+        )
+        for territory in world.position.markers:
+            world.position.lay_waste(territory)
+            world.note(GROUND_ZERO, "{territory} is a ground zero.", territory=territory)
+            world.add_horde(territory, world.options.starting_mutants, GROUND_ZERO)
+
+    def horde_turn(self, world: World, turn: HordeTurn) -> Steps[None]:
+        position = world.position
+        for territory in position.occupied():
+            rule = GROUND_ZERO if territory in position.markers else RADIATION
+            yield from turn.convert(territory, mutating(world, territory), rule)
+        exits = open_exits(world.board.neighbors, lambda _, there: there not in position.markers)
+        for source, stack in (yield from turn.in_random_order(position.fallen())):
+            yield from self._move(world, turn, exits, source, stack)
+        for territory in position.contested():
+            while (
+                turn.may_attack(territory)
+                and 0 < max(position.armies[territory]) <= position.horde[territory]
+            ):
+                yield from turn.attack(territory)
+            if not turn.attacks[territory] and position.horde[territory]:
+                world.add_horde(territory, world.options.contested_births, PROCREATION)
+
+    def _move(self, world: World, turn: HordeTurn, exits: Exits, source: str, stack: int) -> Steps[None]:
+        position, fleeing = world.position, source in world.position.markers
+        beside = [name for name in exits[source] if position.troops(name)]
+        movers = stack if fleeing else stack - 1
+        if not (beside or movers):
+            return
+        targets = (
+            beside
+            or steps_toward(exits, source, position.contested())
+            or steps_toward(exits, source, position.occupied())
+        )
+        if fleeing:
+            ways = [name for name in exits[source] if not position.barricade(source, name)]
+            targets = [name for name in targets if name in ways] or ways or exits[source]  # type: ignore[assignment]
+        if not targets:
+            return
+        target = yield from world.draw_target(source, targets)
+        if beside and not fleeing:
+            shortfall = max(position.armies[target]) - position.horde[target]
+            if movers < shortfall:
+                world.add_horde(source, world.options.fallen_births, PROCREATION)
+                return
+            movers = min(movers, shortfall + 1)
+        if movers > 0:
+            yield from turn.advance(source, target, movers)
+
+    def horde_supplies(self, world: World, territory: str) -> int:
+        position = world.position
+        in_control = position.horde[territory] > max(position.armies[territory])
+        return position.supplies[territory] + (territory in position.headquarters) if in_control else 0
+
+    def supplies_for(self, world: World, seat: int, territory: str) -> int:
+        ahead = max(world.position.armies[territory]) > world.position.horde[territory]
+        return super().supplies_for(world, seat, territory) if ahead else 0
+
+    def settings(self, world: World, fight: Fight) -> Mapping[str, object]:
+        options = world.options
+        at_home = options.home_supplies and fight.attacker is None
+        return {
+            "mutant_supplies": combats.useful(
+                self.horde_supplies(world, fight.source if at_home else fight.target)
+            ),
+            "three_pairs": options.three_pairs,
+            "defenders": options.mutant_defenders,
+        }
+
+    def may_abandon(self, world: World, territory: str) -> bool:
+        return territory in world.position.markers
+
+    def arrived(self, world: World, seat: int, territory: str, armies: int) -> None:
+        if territory in world.position.markers:
+            turned = (armies + 1) // 2
+            world.position.armies[territory][seat] -= turned
+            world.position.horde[territory] += turned
+            world.note_conversion(territory, turned, None, GROUND_ZERO)

@@ -1,0 +1,255 @@
+"""Plague: it spreads through every open border, until it is cured or burns out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from riskkit.engine import Action, Fact, Form, Move, Steps
+from riskkit.odds import Round
+from riskkit.variants.apocalypse import combats
+from riskkit.variants.apocalypse.attacking import Attacks
+from riskkit.variants.apocalypse.building import passing
+from riskkit.variants.apocalypse.fights import Fight, attackers, supplies_for, ties
+from riskkit.variants.apocalypse.horde import HordeTurn
+from riskkit.variants.apocalypse.moves import KeepSecret, SeekCureAcross, Share
+from riskkit.variants.apocalypse.scenario import Ban, Scenario
+from riskkit.variants.common import require
+from riskkit.variants.hordes.cure import roll_for_part, score_attempt
+from riskkit.variants.hordes.moves import SeekCure
+
+if TYPE_CHECKING:
+    from riskkit.variants.apocalypse.rules import World
+
+OUTBREAK, COMBAT, SPREAD, DIE_OFF = "first case", "infection", "spread", "barren land"
+CURE, SECRECY, CURED = "seeking the cure", "sharing the cure", "having the cure"
+
+
+def parts_of(world: World, seat: int) -> int:
+    return world.position.shared_parts + world.position.secret_parts[seat]
+
+
+def has_cure(world: World, seat: int) -> bool:
+    return seat in world.position.cured or parts_of(world, seat) >= world.options.cure_parts
+
+
+def attempt_of(seat: int, move: SeekCure | SeekCureAcross) -> Fight:
+    return Fight(seat, None, move.path[0], move.path[-1])
+
+
+def cure_dice(world: World, fight: Fight) -> Round:
+    assert fight.attacker is not None
+    combat = combats.research(combats.useful(supplies_for(world, fight, fight.attacker)), ties(world, fight))
+    return combat.round(attackers(world.position, fight), combats.DEFENSE_DICE)
+
+
+def exposed(world: World) -> list[str]:
+    """The player territories with no infected that the plague can reach through an open border."""
+    position, near = world.position, world.board.neighbors
+    reached = {
+        there
+        for here, infected in position.horde.items()
+        if infected
+        for there in near[here]
+        if not position.horde[there] and not position.barricade(here, there)
+    }
+    return [name for name in position.occupied() if name in reached]
+
+
+def _check_attempt(attacks: Attacks, move: SeekCure | SeekCureAcross) -> None:
+    position, fight = attacks.position, attempt_of(attacks.seat, move)
+    source = fight.source
+    require(position.owner(source) == attacks.seat, CURE, f"Only the owner of {source} can use its supplies.")
+    if isinstance(move, SeekCureAcross):
+        attacks.check_border(source, move.target, CURE)
+    require(position.horde[fight.target], CURE, f"There are no infected in {fight.target}.")
+    require(position.stores(source), CURE, f"{source} needs a supply to seek the cure.")
+    require(source not in attacks.progress.researched, CURE, f"{source} has made its attempt this turn.")
+    attacks.check_able(fight)
+
+
+def _sharing(world: World, seat: int, even_nothing: bool) -> Action[Share]:
+    """What a player can tell. The count is read afresh, since a sampled game redraws it."""
+
+    def options() -> Iterable[Share | Form[Share]]:
+        held = world.position.secret_parts[seat]
+        if even_nothing:
+            return [Share()]
+        return [Form(Share(held), parts=range(1, held + 1))]
+
+    def check(move: Share) -> None:
+        held = world.position.secret_parts[seat]
+        require(held or even_nothing, SECRECY, "You hold no secret part of the cure.")
+        require(move.parts is None or 1 <= move.parts <= held, SECRECY, f"Your secret parts number {held}.")
+
+    return Action(Share, options, check)
+
+
+class Plague(Scenario):
+    name, horde = "apocalypse/plague", "the infected"
+    summary = (
+        "A plague crosses every open border. Wall it in until it burns out, or find the cure and heal it."
+    )
+    marker, lasting_markers = ("💀", "Barren land"), True
+    options = (
+        "outbreaks",
+        "starting_infected",
+        "spread_above",
+        "die_off_roll",
+        "cure_parts",
+        "cure_required",
+    )
+    rulebook = {
+        OUTBREAK: "One infected army appears in a random territory.",
+        COMBAT: "The infected attack once a turn wherever they meet players. They lose nothing, and the "
+        "armies they defeat are infected. A player with the cure attacks them on the same terms.",
+        SPREAD: "Each player territory with an open border to the infected, and none inside, rolls a die. "
+        "One army is infected on 4 or more: on 5 with a supply, on 6 with two. This cannot be opposed.",
+        DIE_OFF: "Where only infected remain, a roll of 6 kills half of them, rounded up. The last one "
+        "leaves barren land, which only a player with the cure may enter.",
+        CURE: "Once a turn, a territory of yours with a supply may roll an attack against two dice, on "
+        "infected in it or beside it. Nobody is lost. Two successes, and then doubles, find a part.",
+        SECRECY: "Only you see your roll for doubles. You may share your parts with everybody, then or in a "
+        "later turn, or keep them secret.",
+        CURED: "Three parts make the cure. With it you may attack the infected and enter barren land, and "
+        "your territories resist the spread as if they had two supplies.",
+    }
+    combat, combat_rule = staticmethod(combats.plague), COMBAT
+    marches = False
+    victory = "The plague is over."
+
+    def start(self, world: World) -> Steps[None]:
+        for territory in (yield from world.draw_territories(world.options.outbreaks, rule=OUTBREAK)):
+            world.add_horde(territory, world.options.starting_infected, OUTBREAK)
+
+    def horde_turn(self, world: World, turn: HordeTurn) -> Steps[None]:
+        for territory in world.position.contested():
+            yield from turn.attack(territory)
+        for territory in exposed(world):
+            yield from self._spread(world, turn, territory)
+        for territory in () if world.first_turn else world.position.fallen():
+            yield from self._die_off(world, territory)
+
+    def _spread(self, world: World, turn: HordeTurn, territory: str) -> Steps[None]:
+        face = yield from world.die(SPREAD, "{territory}: roll for the plague's spread.", territory=territory)
+        owner = world.position.owner(territory)
+        immune = owner is not None and has_cure(world, owner)
+        supplies = combats.USEFUL_SUPPLIES if immune else world.position.stores(territory)
+        spreads = face >= combats.spread_need(supplies, world.options.spread_above)
+        text = "{territory}: on a {dice[0]} the plague " + ("gets in." if spreads else "stays out.")
+        world.note(SPREAD, text, kind="spread", territory=territory, dice=(face,))
+        yield from turn.convert(territory, spreads, SPREAD)
+
+    def _die_off(self, world: World, territory: str) -> Steps[None]:
+        position = world.position
+        face = yield from world.die(
+            DIE_OFF, "{territory}: roll for the infected to die.", territory=territory
+        )
+        if face >= world.options.die_off_roll:
+            dead = (position.horde[territory] + 1) // 2
+            position.horde[territory] -= dead
+            text = "{territory}: {dead} of the infected " + ("dies." if dead == 1 else "die.")
+            if not position.horde[territory] and territory not in position.markers:
+                position.markers.append(territory)
+                text += " The land is barren."
+            world.note(DIE_OFF, text, kind="horde", territory=territory, dead=dead, dice=(face,))
+
+    def is_won(self, world: World) -> bool:
+        position, options = world.position, world.options
+        if any(position.horde.values()):
+            return False
+        left = world.survivors()
+        if not options.cure_required or any(has_cure(world, seat) for seat in left):
+            return True
+        if position.shared_parts + sum(position.secret_parts[seat] for seat in left) < options.cure_parts:
+            world.finish("lost", (), CURED, "The plague has burned out, and no cure can be found any more.")
+        return False
+
+    def attack_ban(self, world: World, seat: int) -> Ban | None:
+        return (
+            None
+            if has_cure(world, seat)
+            else Ban(CURED, "Only a player with the cure can attack the infected.")
+        )
+
+    def attacked_horde(self, world: World, seat: int) -> None:
+        if seat not in world.position.cured:
+            world.position.cured.append(seat)
+            world.note(CURED, "{who:name} uses the cure.", who=seat)
+
+    def entry_ban(self, world: World, seat: int, territory: str) -> Ban | None:
+        if territory in world.position.markers and not has_cure(world, seat):
+            return Ban(DIE_OFF, f"{territory} is barren, and you do not have the cure.")
+        return None
+
+    def arrived(self, world: World, seat: int, territory: str, armies: int) -> None:
+        if territory in world.position.markers:
+            self.attacked_horde(world, seat)
+
+    def actions(self, attacks: Attacks) -> Sequence[Action[Any]]:
+        position, near, check = (
+            attacks.position,
+            attacks.world.board.neighbors,
+            partial(_check_attempt, attacks),
+        )
+
+        def labs() -> list[str]:
+            return [name for name in position.owned_by(attacks.seat) if position.stores(name)]
+
+        def across() -> Iterable[SeekCureAcross]:
+            return (SeekCureAcross(lab, name) for lab in labs() for name in near[lab] if position.horde[name])
+
+        return [
+            Action(SeekCure, lambda: passing(check, map(SeekCure, labs())), check),
+            Action(SeekCureAcross, lambda: passing(check, across()), check),
+            _sharing(attacks.world, attacks.seat, False),
+        ]
+
+    def act(self, attacks: Attacks, move: Move) -> Steps[None]:
+        world, seat = attacks.world, attacks.seat
+        if isinstance(move, SeekCure | SeekCureAcross):
+            fight = attempt_of(seat, move)
+            attacks.count(fight, False)
+            attacks.progress.researched.add(fight.source)
+            if not (yield from score_attempt(world, cure_dice(world, fight), fight.clash(CURE))):
+                return
+            found = yield from roll_for_part(world, fight.clash(CURE), secret=True)
+            world.position.secret_parts[seat] += found
+            world.position.secret_rolls[seat] += 1
+            # It is asked after every such roll, so that the question itself gives nothing away.
+            text, choices = (
+                "{who:name}, will you tell the others what you have found?",
+                _sharing(world, seat, True),
+            )
+            move = yield from world.ask("disclose", seat, SECRECY, text, choices, KeepSecret(), who=seat)
+        if isinstance(move, Share):
+            self._share(world, seat, move.parts)
+        else:
+            world.note(SECRECY, "{who:name} keeps the result secret.", who=seat)
+        world.check_end()
+
+    def _share(self, world: World, seat: int, parts: int | None) -> None:
+        position = world.position
+        count = position.secret_parts[seat] if parts is None else parts
+        position.secret_parts[seat] -= count
+        position.shared_parts += count
+        position.secret_rolls[seat] = 0 if parts is None else max(position.secret_rolls[seat] - count, 0)
+        text = (
+            "{who:name} shares {count:part/parts} of the cure." if count else "{who:name} has found nothing."
+        )
+        world.note(SECRECY, text, kind="share", who=seat, count=count)
+
+    def status(self, world: World) -> list[Fact]:
+        return [Fact("Shared cure parts", f"{world.position.shared_parts} of {world.options.cure_parts}")]
+
+    def player_status(self, world: World, seat: int) -> list[Fact]:
+        position = world.position
+        lines = [Fact("Cure", "complete")] if has_cure(world, seat) else []
+        if position.secret_parts[seat]:
+            return [*lines, Fact("Secret parts", str(position.secret_parts[seat]))]
+        return (
+            [*lines, Fact("Untold rolls", str(position.secret_rolls[seat]))]
+            if position.secret_rolls[seat]
+            else lines
+        )

@@ -1,0 +1,84 @@
+"""Zombies: they grow wherever they are left alone, and every army that falls joins them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from riskkit.engine import Steps
+from riskkit.odds import Combat
+from riskkit.variants.apocalypse import combats
+from riskkit.variants.apocalypse.horde import HordeTurn
+from riskkit.variants.apocalypse.scenario import Scenario
+from riskkit.variants.paths import distances_from
+
+if TYPE_CHECKING:
+    from riskkit.variants.apocalypse.rules import World
+
+OUTBREAK, GROWTH, EQUALIZING, COMBAT = "outbreak", "zombie growth", "equalizing", "zombie combat"
+
+
+def groups(world: World) -> list[list[str]]:
+    """The fallen territories, in groups that open borders connect."""
+    position, fallen = world.position, dict.fromkeys(world.position.fallen())
+    links = {
+        here: [
+            there for there in world.borders[here] if there in fallen and not position.barricade(here, there)
+        ]
+        for here in fallen
+    }
+    found: list[list[str]] = []
+    for name in fallen:
+        if not any(name in group for group in found):
+            found.append(list(distances_from(links, [name])))
+    return found
+
+
+class Zombies(Scenario):
+    name, horde = "apocalypse/zombies", "the zombies"
+    summary = (
+        "Zombies grow in every territory that falls, and each army they defeat joins them. Clear the board."
+    )
+    options = ("zombie_stacks", "zombie_stack_size", "zombie_growth")
+    rulebook = {
+        OUTBREAK: "Five zombies appear in each of six territories. Supplies are useless in their first turn.",
+        GROWTH: "Each turn after the first, every territory that holds only zombies gains one.",
+        EQUALIZING: "Before they move, zombies spread out evenly over each group of fallen territories that "
+        "open borders connect.",
+        COMBAT: "An army that is lost to zombies becomes a zombie, whichever side attacked.",
+    }
+    combat, combat_rule = staticmethod(combats.zombies), COMBAT
+
+    def start(self, world: World) -> Steps[None]:
+        for territory in (yield from world.draw_territories(world.options.zombie_stacks, rule=OUTBREAK)):
+            world.add_horde(territory, world.options.zombie_stack_size, OUTBREAK)
+
+    def horde_turn(self, world: World, turn: HordeTurn) -> Steps[None]:
+        position, movers = world.position, []
+        for territory in () if world.first_turn else position.fallen():
+            world.add_horde(territory, world.options.zombie_growth, GROWTH)
+        for group in groups(world):
+            yield from self._equalize(world, group)
+            # A group that touches no player has no front, and all of it walks toward one.
+            movers += [name for name in group if turn.players_beside(name)] or group
+        for source, stack in (yield from turn.in_random_order(n for n in movers if position.horde[n] > 1)):
+            yield from turn.move_at_random(source, stack, world.toward_players(source, world.board.neighbors))
+        yield from turn.attack_everywhere()
+
+    def _equalize(self, world: World, group: list[str]) -> Steps[None]:
+        horde = world.position.horde
+        each, extra = divmod(sum(horde[name] for name in group), len(group))
+        text = "Draw a territory for a zombie that is left over."
+        larger = yield from world.draw_several(group, extra, EQUALIZING, text)
+        even = {name: each + (name in larger) for name in group}
+        if any(horde[name] != count for name, count in even.items()):
+            horde.update(even)
+            world.note(
+                EQUALIZING, "The zombies spread out evenly over {group:list}.", kind="horde", group=group
+            )
+
+    def supplies_for(self, world: World, seat: int, territory: str) -> int:
+        surprised = world.first_turn and world.position.player is None
+        return 0 if surprised else super().supplies_for(world, seat, territory)
+
+    def behind_barricade(self, attack: Combat) -> Combat:
+        return attack.but(converts="defender")
