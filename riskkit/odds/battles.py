@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
@@ -122,7 +123,7 @@ class Battle:
     @cached_property
     def length(self) -> Distribution[int] | Length:
         """The rounds fought, until a side wins, the rounds run out or neither side can be hurt."""
-        return length_of(self.terms, self.exact, self._won)
+        return length_of(self.terms, self.exact, self._won, 0 if self.exact else sum(self._ends.values()))
 
     @cached_property
     def given_win(self) -> Battle:
@@ -151,6 +152,13 @@ class Battle:
         from riskkit.ui.odds_figures import battle_figure
 
         return battle_figure(self, title)
+
+    def _margins(self) -> dict[str, dict[int, float]]:
+        """For each result, the chance of each number of attackers left less defenders left."""
+        found: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        for (attackers, defenders), chance in self.outcomes.items():
+            found[self.terms.ground.verdict(attackers, defenders)][attackers - defenders] += float(chance)
+        return found
 
     def _shown(self) -> list[tuple[str, Probability, str]]:
         """The results worth a line, with their chances and colors."""

@@ -175,8 +175,8 @@ def stops_of(defenders: Iterable[int] | Mapping[str, int], combat: Any, leave: A
         named = []
     if not 0 < len(named) <= MOST_TERRITORIES:
         raise ValueError(
-            f"defenders lists the armies in 1 to {MOST_TERRITORIES:,} territories in order, such as [5, 2, 3] "
-            f"or {{'Siam': 5, 'Indonesia': 2}}; got {reprlib.repr(defenders)}."
+            f"defenders lists the armies in 1 to {MOST_TERRITORIES:,} territories in order, such as "
+            f"[5, 2, 3] or {{'Siam': 5, 'Indonesia': 2}}; got {reprlib.repr(defenders)}."
         )
     combats = for_each("combat", combat, len(named), registry.combat)
     garrisons = for_each("leave", leave, len(named), lambda count: armies("leave", count))

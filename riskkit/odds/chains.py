@@ -39,8 +39,8 @@ class MarkovChain:
         ground, moves = terms.ground, moves_of(terms.combat, True, True)
         if ground.most_states > MOST_STATES:
             raise ValueError(
-                f"A chain lists up to {MOST_STATES:,} states, and this battle may have {ground.most_states:,}. "
-                "Use fewer armies, or battle() alone, which needs no list."
+                f"A chain lists up to {MOST_STATES:,} states, and this battle may have "
+                f"{ground.most_states:,}. Use fewer armies, or battle() alone, which needs no list."
             )
         self.steps: dict[Pair, dict[Pair, Fraction]] = {}
         waiting = [(0, 0)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from math import comb, prod
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsInt, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +43,7 @@ def compare(round: Round, attack: Array, defense: Array) -> Array:
     return codes
 
 
-def decode(round: Round, code: int) -> Pair:
+def decode(round: Round, code: SupportsInt) -> Pair:
     return divmod(int(code), round.pairs + 1)
 
 

@@ -1,12 +1,12 @@
 """The parts of a combat: re-rolls, saves, and the dice that one side holds."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement, product
 from math import comb, factorial, prod
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from riskkit.arguments import match_name, whole
 
@@ -24,6 +24,12 @@ def wholes(name: str, value: object, low: int, high: int) -> tuple[int, ...]:
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | dict) and (items := tuple(value)):
         return tuple(whole(f"each of {name}", item, low, high) for item in items)
     return (whole(name, value, low, high),)
+
+
+def keywords(value: Any) -> str:
+    """A dataclass as the call that makes it, without the defaults."""
+    changed = (each.name for each in fields(value) if getattr(value, each.name) != each.default)
+    return f"{type(value).__name__}({', '.join(f'{name}={getattr(value, name)!r}' for name in changed)})"
 
 
 def flag(name: str, value: object) -> bool:
@@ -99,6 +105,9 @@ class Reroll:
             return tuple(tuple(lowest_first[:count]) for count in counts)
         return tuple(choice for count in counts for choice in combinations(lowest_first, count))
 
+    def __repr__(self) -> str:
+        return keywords(self)
+
     def __str__(self) -> str:
         if self.die == "any":
             dice = "any one die" if self.times == 1 else "any two dice, together or in turn"
@@ -154,6 +163,9 @@ class Save:
         results = [self.holds(faces) for faces in all_faces(self.sides)]
         return Fraction(sum(results), len(results))
 
+    def __repr__(self) -> str:
+        return keywords(self)
+
     def __str__(self) -> str:
         if self.on is None:
             return f"unless two d{self.die} show doubles"
@@ -181,7 +193,7 @@ class Pool:
         return min(max(value, 1), self.sides[die]) if self.clamp else value
 
     def order(self, faces: Faces) -> list[int]:
-        """The dice from highest to lowest. Of equal dice the one with more to gain from a re-roll is lower."""
+        """The dice from highest to lowest. Of equal dice, that with more to gain by a re-roll is lower."""
         sides, modifiers = self.sides, self.modifiers
         return sorted(
             range(len(faces)), key=lambda die: (-faces[die] - modifiers[die], sides[die], modifiers[die])

@@ -10,6 +10,7 @@ from typing import TypeAlias
 Probability: TypeAlias = Fraction | float
 
 ATTACK, DEFENSE, NEUTRAL = "#d9534a", "#3f83d4", "#8d939c"
+COLORS = {"win": ATTACK, "lose": DEFENSE, "undecided": NEUTRAL}
 LONGEST_FRACTION = 24  # digits above or below the line that are written out in full
 _FAINT = "opacity:.7;font-weight:400"
 _CELL = "padding:3px 14px 3px 0;text-align:left;border:0;background:none;max-width:none"
@@ -33,10 +34,10 @@ def html(value: object) -> Html:
 def percent(chance: Probability) -> str:
     """A percentage that says 0% or 100% only when that is so.
 
-    >>> percent(Fraction(1445, 3888)), percent(1e-9), percent(0.999999)
-    ('37.17%', '1.0e-7%', '>99.99%')
+    >>> percent(Fraction(1445, 3888)), percent(1.5e-5), percent(1e-9), percent(0.999999)
+    ('37.17%', '0.0015%', '1.0e-7%', '>99.99%')
     """
-    if isinstance(chance, Rounded) and chance in (0, 1):
+    if isinstance(chance, Rounded) and float(chance) in (0, 1):
         return ">99.99%" if chance else "<1e-20%"
     if chance in (0, 1):
         return f"{int(chance):.0%}"
@@ -44,6 +45,8 @@ def percent(chance: Probability) -> str:
         return ">99.99%"
     if chance >= 0.00005:
         return f"{float(chance):.2%}"
+    if chance >= 1e-8:
+        return f"{Decimal(f'{100 * float(chance):.1e}'):f}%"
     top, bottom = chance.as_integer_ratio()  # it may be too small for a float
     return f"{Context(Emin=MIN_EMIN).divide(Decimal(100 * top), Decimal(bottom)):.1e}%"
 
@@ -77,6 +80,10 @@ def plural(count: int, one: str, many: str = "") -> str:
 
 def faint(text: object) -> Html:
     return Html(f'<span style="{_FAINT}">{html(text)}</span>')
+
+
+def strong(text: object) -> Html:
+    return Html(f"<b>{html(text)}</b>")
 
 
 def chance(value: Probability) -> Html:

@@ -44,7 +44,8 @@ def as_typed(chance: Probability) -> Fraction:
 def _weights(given: Mapping[T, Any]) -> dict[T, Any]:
     """The positive weights, as all ints or all floats."""
     for outcome, weight in given.items():
-        if not (isinstance(weight, int | float | Real) and 0 <= weight < math.inf):
+        number: Any = weight
+        if not (isinstance(weight, int | float | Real) and 0 <= number < math.inf):
             raise ValueError(f"The weight of {outcome!r} must be a finite number, 0 or more; got {weight!r}.")
     if not all(isinstance(weight, int | Rational) for weight in given.values()):
         return {outcome: float(weight) for outcome, weight in given.items() if weight}
@@ -169,7 +170,8 @@ class Distribution(Mapping[T, Probability]):
     def variance(self) -> Probability:
         self._require_numbers("A variance")
         center: Any = 0 if self.exact and isinstance(self.mean, Fraction) else self.mean
-        return self.expect(lambda outcome: (outcome - center) ** 2) - (self.mean - center) ** 2
+        spread: Probability = self.expect(lambda outcome: (outcome - center) ** 2) - (self.mean - center) ** 2
+        return readable(spread)
 
     @property
     def std(self) -> float:

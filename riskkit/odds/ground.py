@@ -2,7 +2,7 @@
 
 A state is the losses so far. Its *level* is both sides' losses together, and `lost` is the attacker's part.
 Every round that changes anything raises the level, conversions or not, so nothing ever loops. Away from the
-edges, where a side has too few armies for all its dice, every state has the same steps: that ground is *open*.
+edges, where a side has too few armies for all its dice, all states have the same steps: that ground is *open*.
 """
 
 from bisect import bisect_right
@@ -24,7 +24,7 @@ Steps: TypeAlias = tuple[Step, ...]
 class Moves:
     """The steps from any armies, or none where neither side can be hurt.
 
-    With `timed`, a step is one round. Otherwise rounds that change nothing are left out and the rest scaled up.
+    With `timed`, a step is one round. Otherwise idle rounds are left out and the rest scaled up.
     Exact weights are integers, over `base` for each round if `timed` and otherwise for each level risen.
     """
 
@@ -33,13 +33,17 @@ class Moves:
         self.plenty, self.leads = combat._plenty, combat._leads
         self._known: dict[tuple[int, int, int], Steps] = {}
 
-    def at(self, attackers: int, defenders: int) -> Steps:
+    def kind(self, attackers: int, defenders: int) -> tuple[int, int, int]:
+        """Armies of the same kind fight the same round."""
         most_attackers, most_defenders = self.plenty
-        kind = (
+        return (
             attackers if attackers < most_attackers else most_attackers,
             defenders if defenders < most_defenders else most_defenders,
             bisect_right(self.leads, attackers - defenders) if self.leads else 0,
         )
+
+    def at(self, attackers: int, defenders: int) -> Steps:
+        kind = self.kind(attackers, defenders)
         steps = self._known.get(kind)
         if steps is None:
             chances = self._chances(self.combat.round(attackers, defenders))
@@ -112,15 +116,20 @@ class Ground:
         self.defender_gains = int(combat.converts == "defender")
         self.open_from = max(combat._plenty[0], retreat_at + 1), max(combat._plenty[1], goal + 1)
 
-    def armies(self, level: int, lost: int) -> Pair:
+    def armies(self, level: Any, lost: Any) -> tuple[Any, Any]:
         killed = level - lost
         return (
             self.attackers - lost + self.attacker_gains * killed,
             self.defenders - killed + self.defender_gains * lost,
         )
 
-    def state(self, attackers: int, defenders: int) -> Pair:
-        """The (level, lost) at which these armies are left."""
+    def change(self, rise: int, lost: int) -> Pair:
+        """What a step does to the attackers and the defenders."""
+        attackers, defenders = self.armies(rise, lost)
+        return attackers - self.attackers, defenders - self.defenders
+
+    def state(self, attackers: Any, defenders: Any) -> tuple[Any, Any]:
+        """The (level, lost) at which these armies, or arrays of them, are left."""
         lost, killed = self.attackers - attackers, self.defenders - defenders
         lost, killed = lost + self.attacker_gains * killed, killed + self.defender_gains * lost
         return lost + killed, lost
@@ -128,7 +137,7 @@ class Ground:
     @property
     def top(self) -> int:
         """The highest level there is."""
-        return self.state(0, 0)[0]
+        return int(self.state(0, 0)[0])
 
     @property
     def most_states(self) -> int:
@@ -149,12 +158,15 @@ class Ground:
             (most_attackers - attackers) // (1 + self.attacker_gains) + 1,
         )
 
-    def runs(self, level: int, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
-        """A range of open ground, cut where the lead changes the rules, as (band, start, stop)."""
+    def cuts(self, level: Any) -> list[Any]:
+        """The values of `lost` on a level, or an array of levels, at which the lead changes the rules."""
         attackers, defenders = self.armies(level, 0)
         fall = 2 + self.attacker_gains + self.defender_gains
-        cuts = [(attackers - defenders - lead) // fall + 1 for lead in reversed(self.combat._leads)]
-        for band, cut in enumerate([*cuts, stop]):
+        return [(attackers - defenders - lead) // fall + 1 for lead in reversed(self.combat._leads)]
+
+    def runs(self, level: int, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
+        """A range of open ground, cut where the rules change, as (band, start, stop)."""
+        for band, cut in enumerate([*self.cuts(level), stop] if self.combat._leads else (stop,)):
             if start < (cut := min(cut, stop)):
                 yield band, start, cut
                 start = cut

@@ -20,27 +20,29 @@ from riskkit.odds.display import Probability
 from riskkit.odds.distribution import Distribution, as_typed, probability, readable
 from riskkit.odds.ground import moves_of
 from riskkit.odds.terms import Terms
-from riskkit.odds.walks import CUTOFF, Walk
+from riskkit.odds.walks import Walk
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_EXACT_STATES = 2_500
+MOST_EXACT_STATES = 10_000
+ENDLESS_TAIL = 1e-18
 
 
-def length_of(terms: Terms, exact: bool, won: bool) -> Distribution[int] | Length:
+def length_of(terms: Terms, exact: bool, won: bool, counted: float = 0) -> Distribution[int] | Length:
+    """The rounds fought, or those of a win. `counted` is the chance of the endings that are counted."""
     if exact and terms.rounds is None and terms.idles:
         return Length(terms, won)
     terms.require_feasible(exact, timed=True)
-    lengths = Distribution(dict(enumerate(_stopping(terms, exact, won))), "rounds")
+    lengths = Distribution(dict(enumerate(_stopping(terms, exact, won, counted))), "rounds")
     return lengths._captioned(partial(terms.caption, won))
 
 
-def _stopping(terms: Terms, exact: bool, won: bool) -> Iterator[Probability]:
+def _stopping(terms: Terms, exact: bool, won: bool, counted: float = 0) -> Iterator[Probability]:
     """The chance that the battle stops, or is won, after exactly 0, 1, 2... rounds."""
     ground, walk = terms.ground, Walk(terms.ground, exact, timed=True)
-    if terms.idles and not exact and not won:
-        walk.cutoff = CUTOFF  # the tail has no end; given a win, though, tiny chances may be all there is
+    if terms.idles and not exact:
+        walk.cutoff = max(walk.cutoff, ENDLESS_TAIL * counted)
     for rounds, ends in enumerate(walk.round_by_round(terms.rounds)):
         total = sum(w for end, w in ends.items() if not won or ground.verdict(*ground.armies(*end)) == "win")
         yield Fraction(total, walk.moves.base**rounds) if exact else float(total)
@@ -143,7 +145,7 @@ class Length:
 
     @cached_property
     def _rough(self) -> Any:
-        return length_of(self.terms, False, self.won)
+        return length_of(self.terms, False, self.won, float(self._moments[0]))
 
     def sample(self, n: int | None = None, *, seed: int | random.Random | None = None) -> Any:
         """One random length, or a list of `n`."""

@@ -44,7 +44,7 @@ def armies_needed(
     >>> print(armies_needed(10, chance=1))
     None
     """
-    own = SIDES.index(match_name("side", side, SIDES))  # type: ignore[arg-type]
+    own = SIDES.index(match_name("side", side, SIDES))
     enemies, chance = armies("enemies", enemies), probability("chance", chance)
     search = _Search(Terms.checked(enemies, enemies, combat, stay, rounds, retreat_at, goal), own, chance)
     return search.fewest() if chance else 0

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import lcm
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from riskkit.odds.counting import Array, Pair, compare, decode, require_few_hands
-from riskkit.odds.dice import SIDES, Choice, Pool
+from riskkit.odds.dice import SIDES, Choice, Faces, Pool
 
 if TYPE_CHECKING:
     from riskkit.odds.rounds import Round, Throw
@@ -88,17 +88,30 @@ class Policy:
                 weights = stages[None].weights.swapaxes(0, own)
         self._weights = weights
 
-    def by_attack_hand(self) -> Array:
+    @cached_property
+    def _by_attack_hand(self) -> Array:
         """The weights of each result, for each attack hand as it first falls."""
         ways = np.array(list(self.round.pools[1].hands.values()))
         total = int(ways.sum()) * int(self._weights[0, 0].sum())
         found: Array = ways.astype(np.int64 if total < 2**63 else object) @ self._weights
         return found
 
+    @cached_property
+    def chances_by_attack_hand(self) -> Array:
+        weights = self._by_attack_hand.astype(float)
+        return np.asarray(weights / weights[0].sum())
+
+    def against(self, attack: Faces) -> dict[Pair, int]:
+        """The weights of the final successes once the attack dice, but not the defense dice, have fallen."""
+        pool = self.round.pools[0]
+        return dict(
+            zip(self.results, self._by_attack_hand[pool.places[pool.hand(attack)]].tolist(), strict=True)
+        )
+
     def successes(self) -> dict[Pair, int]:
         """The weights of the round's final successes."""
         ways = np.array(list(self.round.pools[0].hands.values()), object)
-        return dict(zip(self.results, ways @ self.by_attack_hand().astype(object), strict=True))
+        return dict(zip(self.results, ways @ self._by_attack_hand.astype(object), strict=True))
 
     def _find(self, throw: Throw) -> tuple[Stage, Pair]:
         assert throw.offer

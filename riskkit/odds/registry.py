@@ -62,7 +62,8 @@ def _setting(name: str, default: object, annotation: object) -> Setting:
     info, description = types.type_info(annotation), ""
     while isinstance(info, types.Metadata | types.UnionType):
         if isinstance(info, types.Metadata):
-            info, description = info.type, (info.extra_json_schema or {}).get("description", "")
+            description = (info.extra_json_schema or {}).get("description", "")
+            info = info.type
         else:
             kinds = [each for each in info.types if not isinstance(each, types.NoneType)]
             info = kinds[0] if len(kinds) == 1 else types.AnyType()
@@ -92,10 +93,13 @@ def settings(factory: Factory) -> dict[str, Setting]:
 def register_combat(name: str, factory: Factory) -> None:
     """Give a combat a name that `combat`, `battle` and the calculator know.
 
-    `factory` returns a Combat. Its keywords are the situation; each has a default and is annotated as `bool`,
-    `str`, a `Literal`, or an `int`, whose limits go in `Annotated[int, msgspec.Meta(ge=, le=, description=)]`.
-    For example, `def fort(*, walls: int = 1): return Combat(defense_highest=walls)`, and then
-    `register_combat("fort", fort)`.
+    `factory` returns a Combat, always the same one for the same keywords. Those are the situation. Each has a
+    default and is a `bool`, a `str`, a `Literal` or an `int`, whose limits go in
+    `Annotated[int, msgspec.Meta(ge=, le=, description=)]`.
+
+    >>> def fort(*, walls: int = 1):
+    ...     return Combat(defense_highest=walls)
+    >>> register_combat("fort", fort)  # doctest: +SKIP
     """
     if not (isinstance(name, str) and name.strip() and callable(factory)):
         raise ValueError("register_combat takes a name and a function that returns a Combat.")
@@ -120,6 +124,15 @@ def factory_of(source: str | HasCombat) -> tuple[str, Factory]:
     return name, _FACTORIES[name]
 
 
+def checked_situation(source: Any, situation: dict[str, Any]) -> dict[str, Any]:
+    """A situation with its keywords and values as the combat's factory spells them."""
+    title, factory = factory_of(source)
+    if not (known := settings(factory)):
+        raise ValueError(f"The combat {title!r} takes no situation; got {', '.join(situation)}.")
+    found = {key: known.get(key) or known[match_name(f"{title} setting", key, known)] for key in situation}
+    return {setting.name: setting.checked(situation[key]) for key, setting in found.items()}
+
+
 def combat(name: CombatLike = "classic", /, **situation: Any) -> Combat:
     """A game's combat in a given situation, such as `combat("apocalyte/zombies", supplies=2)`.
 
@@ -133,13 +146,7 @@ def combat(name: CombatLike = "classic", /, **situation: Any) -> Combat:
             raise ValueError("A Combat has no situation to set. Use .but(...) to change its rules.")
         return name
     title, factory = factory_of(name)
-    known = settings(factory)
-    if situation and not known:
-        raise ValueError(f"The combat {title!r} takes no situation; got {', '.join(situation)}.")
-    values = {}
-    for key, value in situation.items():
-        setting = known.get(key) or known[match_name(f"{title} setting", key, known)]
-        values[setting.name] = setting.checked(value)
+    values = checked_situation(name, situation) if situation else {}
     # A scenario object may change between calls, and a value of no known kind may not hash.
     steady = isinstance(name, str) and all(isinstance(value, int | str | None) for value in values.values())
     return (_remembered if steady else _made)(title, factory, **values)

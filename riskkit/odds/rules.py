@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from riskkit.arguments import match_name, whole
 from riskkit.odds import display
-from riskkit.odds.dice import MOST_DICE, MOST_SIDES, SIDES, Pool, Reroll, Save, Side, flag, wholes
+from riskkit.odds.dice import MOST_DICE, MOST_SIDES, SIDES, Pool, Reroll, Save, Side, flag, keywords, wholes
 from riskkit.odds.rounds import Round
 from riskkit.odds.wording import rules
 
@@ -123,8 +123,8 @@ class Combat:
         dice = getattr(self, f"{prefix}_dice")
         return dice if isinstance(dice, tuple) else tuple(range(1, dice + 1))
 
-    def _pool(self, prefix: str, armies: int) -> Pool:
-        count = self._dice_table(prefix)[:armies][-1]
+    def _pool(self, prefix: str, armies: int, most: int | None) -> Pool:
+        count = min(self._dice_table(prefix)[:armies][-1], most or MOST_DICE)
         sides, modifiers, highest, lowest, reroll = (
             getattr(self, f"{prefix}_{part}") for part in ("sides", "modifier", "highest", "lowest", "reroll")
         )
@@ -173,13 +173,19 @@ class Combat:
         found = self._rounds[attackers, defenders] = self._build_round(attackers, defenders)
         return found
 
-    def _build_round(self, attackers: int, defenders: int) -> Round:
+    def _build_round(
+        self, attackers: int, defenders: int, attack_dice: int | None = None, defense_dice: int | None = None
+    ) -> Round:
+        """The round, in which a side may choose to roll no more than so many dice."""
         if self.ahead and attackers - defenders >= self.lead:
-            return self.ahead.round(attackers, defenders)
-        attack, defense = self._pool("attack", attackers), self._pool("defense", defenders)
+            return self.ahead._build_round(attackers, defenders, attack_dice, defense_dice)
+        attack, defense = (
+            self._pool("attack", attackers, attack_dice),
+            self._pool("defense", defenders, defense_dice),
+        )
         pairs = min(len(attack.sides), len(defense.sides), attackers, defenders, self.pairs or MOST_DICE)
         if self.one_pair and pairs == 1:
-            return self.one_pair.round(attackers, defenders)
+            return self.one_pair._build_round(attackers, defenders, attack_dice, defense_dice)
         larger = "attacker" if attackers > defenders else "defender"
         kills = tuple(
             tuple(min(table[: count + 1][-1] if table else count, victims) for count in range(pairs + 1))
@@ -196,8 +202,7 @@ class Combat:
         return " ".join(rules(self))
 
     def __repr__(self) -> str:
-        changed = (each.name for each in fields(self) if getattr(self, each.name) != each.default)
-        return f"Combat({', '.join(f'{name}={getattr(self, name)!r}' for name in changed)})"
+        return keywords(self)
 
     def _repr_html_(self) -> str:
         return display.table(self.name or "Combat", [(sentence,) for sentence in rules(self)])

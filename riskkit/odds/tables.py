@@ -1,16 +1,22 @@
 """The odds from every pair of armies at once, worked backward from the end."""
 
-from itertools import chain
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from riskkit.odds.counting import Array
-from riskkit.odds.ground import Ground, moves_of
+from riskkit.odds.ground import Ground, Moves, moves_of
 from riskkit.odds.registry import CombatLike
 from riskkit.odds.rows import as_rows
 from riskkit.odds.terms import Terms
 
+Shifts: TypeAlias = list[tuple[int, int, float]]  # the change in attackers and in defenders, and its chance
+
 MOST_CELLS = 30_000_000
+MOST_SKEWED_CELLS = 5_000_000
 MOST_CELL_ROUNDS = 1_000_000_000
 
 
@@ -34,10 +40,10 @@ def win_table(
     terms = Terms.checked(attackers, defenders, combat, stay, rounds, retreat_at, goal)
     values = blank(terms)
     values[1:, : terms.goal + 1] = 1
-    table = work_back(terms, values)
-    np.minimum(table, 1, out=table)  # sums of rounded chances can pass 1 by a hair
-    home = terms.attackers - terms.fighters
-    return np.pad(table, ((home, 0), (0, 0))) if home else np.ascontiguousarray(table)
+    table, home = work_back(terms, values), terms.attackers - terms.fighters
+    if home:
+        return np.pad(table, ((home, 0), (0, 0)))
+    return table.copy() if terms.combat.converts else table  # the copy lets go of the room for converts
 
 
 def _shape(terms: Terms) -> tuple[int, int]:
@@ -63,7 +69,13 @@ def blank(terms: Terms) -> Array:
             f"A table holds up to {MOST_CELLS:,} cells, counting room for converted armies, and up to "
             f"{MOST_CELL_ROUNDS:,} cells times rounds. Ask for a smaller one, or use battle() for each case."
         )
-    return np.zeros(_shape(terms))
+    rows, columns = _shape(terms)
+    if terms.combat.converts or rows * columns > MOST_SKEWED_CELLS:
+        return np.zeros((rows, columns))
+    # Laid out level by level, which takes twice the memory and puts the states of a level side by side.
+    width = min(rows, columns)
+    strides = (width + 1, width) if rows < columns else (width, width + 1)
+    return as_strided(np.zeros((rows + columns) * (width + 1)), (rows, columns), [8 * n for n in strides])
 
 
 def work_back(terms: Terms, values: Array) -> Array:
@@ -75,81 +87,124 @@ def work_back(terms: Terms, values: Array) -> Array:
     return values[: terms.fighters + 1, : terms.defenders + 1]
 
 
-def _by_levels(ground: Ground, values: Array) -> None:
-    """Fill the table in place. The states of a level lie evenly spaced in memory, so one slice holds them."""
-    moves, width = moves_of(ground.combat, False, False), values.shape[1]
-    flat = values.ravel()[::-1]  # reversed, so that losses count upward
-    single, steps_at = memoryview(flat), moves.at
-
-    def place(level: int, lost: int) -> int:
-        attackers, defenders = ground.armies(level, lost)
-        return len(flat) - 1 - attackers * width - defenders
-
-    origin, up, over = place(0, 0), place(1, 0) - place(0, 0), place(0, 1) - place(0, 0)
-    levels = np.arange(ground.top, -1, -1)
-    start, stop = (
-        np.clip(end, 0, levels + 1) for end in ground.span(levels, ground.retreat_at + 1, ground.goal + 1)
+def _sorted_by_kind(
+    ground: Ground, moves: Moves, attackers: Array, defenders: Array
+) -> tuple[Array, list[Shifts]]:
+    """For each of these states, its place in a list of the kinds of round; and that list."""
+    most_attackers, most_defenders = moves.plenty
+    kinds = np.minimum(attackers, most_attackers) * (most_defenders + 1) + np.minimum(
+        defenders, most_defenders
     )
-    first, last = ground.span(levels, *ground.open_from)
-    first = np.clip(first, start, np.maximum(start, stop))
-    last = np.maximum(np.minimum(last, stop), first)
+    kinds = kinds * (len(moves.leads) + 1) + np.searchsorted(moves.leads, attackers - defenders, "right")
+    _, examples, places = np.unique(kinds, return_index=True, return_inverse=True)
+    return places, [
+        [
+            (*ground.change(rise, lost), chance)
+            for rise, lost, chance in moves.at(int(attackers[n]), int(defenders[n]))
+        ]
+        for n in examples
+    ]
+
+
+def _states(ground: Ground, attackers: range, defenders: range) -> tuple[Array, Array]:
+    """The attackers and defenders of each state in a block of the table that the battle can need."""
+    every: Any = np.mgrid[
+        attackers.start : max(attackers.start, attackers.stop),
+        defenders.start : max(defenders.start, defenders.stop),
+    ]
+    level, lost = ground.state(*every)
+    needed = (lost >= 0) & (level >= lost)
+    return every[0][needed], every[1][needed]
+
+
+def _edge_states(ground: Ground, rows: int, columns: int) -> Array:
+    """The attackers and defenders of each state that lies off open ground, the highest level first."""
+    few_attackers, few_defenders = min(ground.open_from[0], rows), min(ground.open_from[1], columns)
+    thin = _states(ground, range(ground.retreat_at + 1, few_attackers), range(ground.goal + 1, columns))
+    weak = _states(ground, range(few_attackers, rows), range(ground.goal + 1, few_defenders))
+    edge = np.concatenate([thin, weak], axis=1)
+    return edge[:, np.argsort(-ground.state(*edge)[0], kind="stable")]
+
+
+def _open_runs(ground: Ground) -> tuple[Array, Array, Array, Array]:
+    """The level, band, first `lost` and length of each run of open ground, the highest level first."""
+    levels = np.arange(ground.top, -1, -1)
+    first, last = (np.clip(end, 0, levels + 1) for end in ground.span(levels, *ground.open_from))
+    cuts = np.stack([first, *(np.clip(cut, first, last) for cut in ground.cuts(levels)), last], axis=1)
+    rows, bands = np.nonzero(np.diff(cuts) > 0)
+    return levels[rows], bands, cuts[rows, bands], np.diff(cuts)[rows, bands]
+
+
+def _by_levels(ground: Ground, values: Array) -> None:
+    """Fill the table in place: each run of open ground as one slice, and the edges state by state."""
+    moves, (rows, columns) = moves_of(ground.combat, False, False), values.shape
+    down, across = (stride // values.itemsize for stride in values.strides)
+    flat = as_strided(values, ((rows - 1) * down + (columns - 1) * across + 1,), (values.itemsize,))
+    single: Any = flat.data
+
+    def shift(attackers: Any, defenders: Any) -> Any:
+        return attackers * down + defenders * across
+
+    def fill(states: Iterable[tuple[int, list[tuple[int, float]]]]) -> None:
+        for here, later in states:
+            if later:
+                total = 0.0
+                for away, chance in later:
+                    total += chance * single[here + away]
+                single[here] = total
+
+    edge = _edge_states(ground, rows, columns)
+    kinds, changes = _sorted_by_kind(ground, moves, *edge)
+    shifts = [[(shift(a, d), chance) for a, d, chance in each] for each in changes]
+    edges = zip(shift(*edge).tolist(), map(shifts.__getitem__, kinds.tolist()), strict=True)
+
+    levels, bands, firsts, lengths = _open_runs(ground)
+    over = shift(*ground.change(0, 1))
+    step, flip = abs(over), over < 0  # slices run up through memory, and `lost` may run down it
+    begins = shift(*ground.armies(levels, firsts + flip * (lengths - 1)))
     kernels = [
         [
-            (rise * up + lost * over, (len(chances) - 1) * over, chances)
-            for rise, (lost, chances) in as_rows(steps).items()
+            (
+                away := shift(*ground.change(rise, lost + flip * (len(row) - 1))),
+                away + (len(row) - 1) * step,
+                row[:: -1 if flip else 1].copy(),
+            )
+            for rise, (lost, row) in as_rows(steps).items()
         ]
-        for steps in (moves.bands if (first < last).any() else [])
+        for steps in (moves.bands if len(levels) else [])
     ]
-    end_of_table, correlate = len(flat) - 1, np.correlate
-    for level, low, open_low, open_high, high in np.stack([levels, start, first, last, stop], 1).tolist():
-        row = origin + level * up
-        if low < open_low or open_high < high:
-            for lost in chain(range(low, open_low), range(open_high, high)):
-                here, total = row + lost * over, 0.0
-                if steps := steps_at(*divmod(end_of_table - here, width)):
-                    for rise, loss, chance in steps:
-                        total += chance * single[here + rise * up + loss * over]
-                    single[here] = total
-        if open_low == open_high:
-            continue
-        for band, left, right in (
-            ground.runs(level, open_low, open_high) if moves.leads else ((0, open_low, open_high),)
-        ):
-            begin, end, sums = row + left * over, row + (right - 1) * over + 1, None
-            for shift, extra, chances in kernels[band]:
-                part = correlate(flat[begin + shift : end + shift + extra : over], chances)
-                sums = part if sums is None else sums + part
-            if sums is not None:
-                flat[begin:end:over] = sums
+    # Without conversions no edge leads back to open ground, so the edges need not wait their turn.
+    due = np.searchsorted(-ground.state(*edge)[0], -levels if ground.combat.converts else levels * 0)
+    jobs = np.diff(due, prepend=0), bands, begins, begins + (lengths - 1) * step + 1
+    for count, band, begin, end in zip(*(each.tolist() for each in jobs), strict=True):
+        if count:
+            fill(islice(edges, count))
+        sums = None
+        for near, far, chances in kernels[band]:
+            part = np.correlate(flat[begin + near : end + far : step], chances)
+            sums = part if sums is None else sums + part
+        if sums is not None:
+            flat[begin:end:step] = sums
+    fill(edges)
+    if flat.max() > 1:  # sums of rounded chances can pass 1 by a hair
+        np.minimum(flat, 1, out=flat)
 
 
 def _by_rounds(ground: Ground, values: Array, rounds: int) -> Array:
     """Add one round at a time, to all the states that share a kind of round together."""
-    moves, width = moves_of(ground.combat, False, True), values.shape[1]
-    attackers, defenders = np.indices(values.shape, sparse=True)
-    level, lost = ground.state(attackers, defenders)  # type: ignore[arg-type]
-    live = (attackers > ground.retreat_at) & (defenders > ground.goal) & (lost >= 0) & (level >= lost)
-    kinds = np.minimum(attackers, moves.plenty[0]) * (moves.plenty[1] + 1) + np.minimum(
-        defenders, moves.plenty[1]
+    rows, columns = values.shape
+    attackers, defenders = _states(
+        ground, range(ground.retreat_at + 1, rows), range(ground.goal + 1, columns)
     )
-    kinds = (
-        kinds * (len(moves.leads) + 1) + np.searchsorted(moves.leads, attackers - defenders, "right")
-    ) * live
-    groups = []
-    for kind in np.flatnonzero(np.bincount(kinds.ravel())[1:]) + 1:
-        places = np.flatnonzero(kinds == kind)
-        armies = divmod(int(places[0]), width)
-        at = ground.state(*armies)
-        later = [
-            (ground.armies(at[0] + rise, at[1] + loss), chance) for rise, loss, chance in moves.at(*armies)
-        ]
-        if later:
-            groups.append((places, [(a * width + d - places[0], chance) for (a, d), chance in later]))
+    kinds, changes = _sorted_by_kind(ground, moves_of(ground.combat, False, True), attackers, defenders)
+    groups = [
+        ((attackers * columns + defenders)[kinds == kind], each) for kind, each in enumerate(changes) if each
+    ]
     now = values.ravel()
     for _ in range(rounds):
         before, now = now, now.copy()
-        for places, shifts in groups:
-            now[places] = sum(chance * before[places + shift] for shift, chance in shifts)
+        for places, later in groups:
+            now[places] = sum(chance * before[places + (a * columns + d)] for a, d, chance in later)
         if np.allclose(now, before, rtol=1e-16, atol=0):
             break
-    return now.reshape(values.shape)
+    return np.minimum(now, 1).reshape(values.shape)

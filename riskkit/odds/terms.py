@@ -14,7 +14,7 @@ from riskkit.odds.walks import UNCUT_ARMIES
 
 MOST_ARMIES = 1_000_000
 MOST_ARMIES_WITH_LEADS = 30_000
-MOST_EXACT_ARMIES = 5_000
+MOST_EXACT_ARMIES = 4_000
 MOST_EXACT_WORK = 4e10  # states visited, times the bits in each one's weight
 MOST_EVEN_ROUNDS = 250_000
 MOST_UNEVEN_ROUNDS = 2_000
@@ -94,7 +94,7 @@ class Terms:
         if self.combat._leads and min(fighters, defenders) > MOST_ARMIES_WITH_LEADS:
             raise ValueError(
                 f"Where the rules depend on who has more armies, the smaller side can have at most "
-                f"{MOST_ARMIES_WITH_LEADS:,}. Use the combat that holds while one side leads, or fewer armies."
+                f"{MOST_ARMIES_WITH_LEADS:,}. Use fewer, or the combat that holds while one side leads."
             )
         rounds = self.rounds if rounds is None else rounds
         steps = top if rounds is None else rounds if exact and self.idles else min(rounds, top)
@@ -103,7 +103,7 @@ class Terms:
             if steps > most:
                 raise ValueError(
                     f"This battle can last {steps:,} rounds, and with this combat rounds are counted up to "
-                    f"{most:,}. Set rounds= to no more than that, or fight to the end and leave .length alone."
+                    f"{most:,}. Set rounds= to no more, or fight to the end and leave .length alone."
                 )
         if exact and self._exact_work(steps, timed, skirt) > MOST_EXACT_WORK:
             raise ValueError(

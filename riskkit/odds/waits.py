@@ -96,7 +96,9 @@ class Wait:
         high = self.successes
         while rough.cdf(high) < float(q):
             high *= 2
-        least = bisect_left(range(high + 1), float(q) * (1 - 1e-12), lo=self.successes, key=rough.cdf)
+        least = bisect_left(
+            range(high + 1), float(q) * (1 - 1e-12), lo=self.successes, key=lambda n: float(rough.cdf(n))
+        )
         while isinstance(self.chance, Fraction) and least < MOST_EXACT_ATTEMPTS and self.cdf(least) < q:
             least += 1
         return least

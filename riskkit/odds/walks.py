@@ -35,7 +35,7 @@ class Front:
 
 
 class Walk:
-    """A battle under way. With `plain` it visits every state in turn, which the shortcuts are tested against."""
+    """A battle under way. With `plain` it takes no shortcut, and so serves to test them."""
 
     def __init__(self, ground: Ground, exact: bool, timed: bool = False, plain: bool = False) -> None:
         self.ground, self.exact, self.plain = ground, exact, plain
@@ -79,7 +79,7 @@ class Walk:
             return
         start, chances = trimmed(added(parts), self.cutoff)
         stop, done = start + len(chances), start
-        left = []
+        left: list[int] = []
         for band, low, high in self.ground.runs(level, max(first, start), min(last, stop)):
             if steps := self.moves.bands[band]:
                 spread(level, (low, chances[low - start : high - start]), as_rows(steps), into.rows)
