@@ -30,6 +30,7 @@ from riskkit.odds import (
     win_table,
 )
 from riskkit.study import Estimate, Study, compare, forecast, policy, simulate, sweep, tournament
+from riskkit.ui.calculator_launch import calculator
 from riskkit.ui.launch import play
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "best_reroll",
     "best_route",
     "best_split",
+    "calculator",
     "campaign",
     "combat",
     "combats",

@@ -59,7 +59,11 @@ def survivors(battle: Battle, width: int) -> Html:
     one_side = all(0 in left for left in battle.outcomes)
     for place, stack in bars.items():
         y, margin = float(floor), place * group
-        what = f"{abs(margin):,} {'attackers' if margin > 0 else 'defenders'} left" if one_side else f"{margin:+,}"
+        what = (
+            f"{abs(margin):,} {'attackers' if margin > 0 else 'defenders'} left"
+            if one_side
+            else f"{margin:+,}"
+        )
         for result, chance in stack.items():
             y -= chance * rise
             tip = f"{'about ' * (group > 1)}{what}: {percent(chance)}"
@@ -84,7 +88,9 @@ def heat_map(battle: Battle) -> Html:
     step = int(_nice(max(terms.attackers, terms.defenders, HEAT_SQUARES) / HEAT_SQUARES))
     most = step * HEAT_SQUARES
     if not fits(replace(terms, attackers=most, defenders=most), MOST_HEAT_CELLS * 2):
-        return Html('<figure class="rk-heat"><figcaption>Too many armies for a heat map</figcaption></figure>')
+        return Html(
+            '<figure class="rk-heat"><figcaption>Too many armies for a heat map</figcaption></figure>'
+        )
     stops = {"stay": terms.stay, "retreat_at": terms.retreat_at, "goal": terms.goal}
     table = win_table(most, most, terms.combat, rounds=terms.rounds, **stops)
     size, floor, parts = (HEIGHT - TOP - BOTTOM) / HEAT_SQUARES, HEIGHT - BOTTOM, []

@@ -31,4 +31,6 @@ def calculator(
     from riskkit.ui.calculator_widget import Calculator
 
     terms = Terms.checked(attackers, defenders, registry.combat(combat, **situation), stay)
-    return Calculator(terms, combat, compare, registry.checked_situation(combat, situation) if situation else {})
+    return Calculator(
+        terms, combat, compare, registry.checked_situation(combat, situation) if situation else {}
+    )

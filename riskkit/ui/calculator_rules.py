@@ -20,8 +20,18 @@ REROLLS = {
     "forced, always": Reroll(forced=True),
     "forced, if losing": Reroll(forced=True, conceded=tuple(range(1, MOST_DICE + 1))),
 }
-SAVES = {"none": None, **{f"{on}+": Save(on=on) for on in range(2, 7)}, "no doubles": Save(unless_doubles=True)}
-KILLS = {"one each": None, "two for one": (0, 0, 1, 1, 2, 2, 3), "one at most": (0, 1), "three": (0, 3), "none": (0,)}
+SAVES = {
+    "none": None,
+    **{f"{on}+": Save(on=on) for on in range(2, 7)},
+    "no doubles": Save(unless_doubles=True),
+}
+KILLS = {
+    "one each": None,
+    "two for one": (0, 0, 1, 1, 2, 2, 3),
+    "one at most": (0, 1),
+    "three": (0, 3),
+    "none": (0,),
+}
 
 
 def sized(control: Any, width: int) -> Any:
@@ -58,7 +68,9 @@ def _control(setting: Setting, value: Any) -> Any:
         high = 1_000_000 if setting.high is None else setting.high
         control = sized(widgets.BoundedIntText(value, min=setting.low, max=high, **given), width)
     elif setting.kind in (int, str):
-        control = sized(widgets.Text("" if value is None else str(value), continuous_update=False, **given), 130)
+        control = sized(
+            widgets.Text("" if value is None else str(value), continuous_update=False, **given), 130
+        )
         typed = str if setting.kind is str else lambda text: _numbers(label, text)
         control.read = lambda: typed(control.value) if control.value.strip() else setting.default
         return control
@@ -87,23 +99,33 @@ class Builder:
         shared = {
             "ties": _choice("Ties go to", dict.fromkeys(("defender", "attacker", "nobody", "larger")), 100),
             "converts": _choice("Converts", dict.fromkeys(("nobody", "attacker", "defender")), 100),
-            "pairs": sized(widgets.BoundedIntText(MOST_DICE, min=1, max=MOST_DICE, description="Most pairs"), 76),
-            "clamp": widgets.Checkbox(False, description="Clamp dice", indent=False, tooltip="A modified die stays within its faces"),
-            "resort": widgets.Checkbox(True, description="Sort again", indent=False, tooltip="Sort the dice after modifying them"),
+            "pairs": sized(
+                widgets.BoundedIntText(MOST_DICE, min=1, max=MOST_DICE, description="Most pairs"), 76
+            ),
+            "clamp": widgets.Checkbox(
+                False, description="Clamp dice", indent=False, tooltip="A modified die stays within its faces"
+            ),
+            "resort": widgets.Checkbox(
+                True, description="Sort again", indent=False, tooltip="Sort the dice after modifying them"
+            ),
         }
         self.controls |= shared
         self.box = widgets.VBox([*rows, row(*shared.values())]).add_class("rk-builder")
 
     def _side(self, prefix: str, dice: int) -> list[Any]:
         def number(label: str, value: int, low: int, high: int, width: int, tooltip: str) -> Any:
-            return sized(widgets.BoundedIntText(value, min=low, max=high, description=label, tooltip=tooltip), width)
+            return sized(
+                widgets.BoundedIntText(value, min=low, max=high, description=label, tooltip=tooltip), width
+            )
 
         def several(label: str, value: str) -> Any:
             tooltip = "One number, or one for each die"
             return sized(widgets.Text(value, description=label, continuous_update=False, tooltip=tooltip), 58)
 
         made = {
-            "dice": number(f"{prefix.capitalize()} dice", dice, 1, MOST_DICE, 78, "The most dice, at one an army"),
+            "dice": number(
+                f"{prefix.capitalize()} dice", dice, 1, MOST_DICE, 78, "The most dice, at one an army"
+            ),
             "sides": several("Sides", "6"),
             "modifier": several("+ each", "0"),
             "highest": number("+ high", 0, -20, 20, 46, "Added to the highest die"),
@@ -130,7 +152,13 @@ class Builder:
 class RulesPicker:
     """A menu of combats, with the controls that the chosen one calls for. `changed` hears of every change."""
 
-    def __init__(self, sources: dict[str, CombatLike], chosen: str, situation: dict[str, Any], changed: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        sources: dict[str, CombatLike],
+        chosen: str,
+        situation: dict[str, Any],
+        changed: Callable[[], None],
+    ) -> None:
         self.sources, self._changed = sources, changed
         self.menu = sized(widgets.Dropdown(description="Rules", options=[*sources, OWN], value=chosen), 180)
         self.controls: dict[str, Any] = {}
@@ -161,7 +189,10 @@ class RulesPicker:
             top.children, self.box.children = [self.menu], [top, self._builder.box]
         else:
             settings = {} if isinstance(source, Combat) else registry.settings(registry.factory_of(source)[1])
-            made = {name: _control(each, self._situation.get(name, each.default)) for name, each in settings.items()}
+            made = {
+                name: _control(each, self._situation.get(name, each.default))
+                for name, each in settings.items()
+            }
             self.controls = {name: control for name, control in made.items() if control}
             self._watch()
             top.children, self.box.children = [self.menu, *self.controls.values()], [top]

@@ -28,7 +28,9 @@ def _fraction(terms: Terms) -> str:
     if terms.attackers + terms.defenders <= 2 * SLIDER_ARMIES:
         with suppress(ValueError):
             stops = {"stay": terms.stay, "retreat_at": terms.retreat_at, "goal": terms.goal}
-            win = battle(terms.attackers, terms.defenders, terms.combat, rounds=terms.rounds, exact=True, **stops).win
+            win = battle(
+                terms.attackers, terms.defenders, terms.combat, rounds=terms.rounds, exact=True, **stops
+            ).win
             return f"= {display.fraction(Fraction(win))}"
     return "battle(…, exact=True) gives the fraction"
 
@@ -69,10 +71,14 @@ class _Armies:
 class Calculator(widgets.VBox):  # type: ignore[misc]
     """The widget that `calculator` makes. `battles` has the odds on show, and `errors` what stopped any."""
 
-    def __init__(self, terms: Terms, combat: CombatLike, compare: CombatLike | None, situation: dict[str, Any]) -> None:
+    def __init__(
+        self, terms: Terms, combat: CombatLike, compare: CombatLike | None, situation: dict[str, Any]
+    ) -> None:
         self._sources: dict[str, CombatLike] = {name: name for name in combats()}
         first = self._offer(combat)
-        second = self._offer(compare if compare is not None else SECOND_RULES if first == "classic" else "classic")
+        second = self._offer(
+            compare if compare is not None else SECOND_RULES if first == "classic" else "classic"
+        )
         armies = _Armies("Attackers", terms.attackers), _Armies("Defenders", terms.defenders)
         self.attackers, self.defenders = (each.number for each in armies)
         self.stay = self._count("Stay home", terms.stay, "Attackers that may not fight")
@@ -81,14 +87,19 @@ class Calculator(widgets.VBox):  # type: ignore[misc]
         rounds = [("to the end", 0), *((str(count), count) for count in ROUNDS)]
         self.rounds = sized(widgets.Dropdown(description="Rounds", options=rounds), 100)
         self.compare = widgets.Checkbox(compare is not None, description="Compare", indent=False)
-        self.rules = RulesPicker(self._sources, first, situation, self._refresh), RulesPicker(self._sources, second, {}, self._refresh)
+        self.rules = (
+            RulesPicker(self._sources, first, situation, self._refresh),
+            RulesPicker(self._sources, second, {}, self._refresh),
+        )
         self._reports = widgets.HTML(), widgets.HTML()
         self._cards = [
             widgets.VBox([picker.box, report]).add_class("rk-rules")
             for picker, report in zip(self.rules, self._reports, strict=True)
         ]
         self._shown = widgets.HBox().add_class("rk-sets")
-        style = widgets.HTML(f"<style>{files('riskkit.ui').joinpath('calculator.css').read_text('utf-8')}</style>")
+        style = widgets.HTML(
+            f"<style>{files('riskkit.ui').joinpath('calculator.css').read_text('utf-8')}</style>"
+        )
         others = self.stay, self.rounds, self.retreat_at, self.goal, self.compare
         top = row(*(part for each in armies for part in (each.slider, each.number)), *others)
         super().__init__([style.add_class("rk-style"), top, self._shown])
@@ -99,13 +110,19 @@ class Calculator(widgets.VBox):  # type: ignore[misc]
 
     @staticmethod
     def _count(label: str, value: int, tooltip: str) -> Any:
-        return sized(widgets.BoundedIntText(value, min=0, max=MOST_ARMIES, description=label, tooltip=tooltip), 70)
+        return sized(
+            widgets.BoundedIntText(value, min=0, max=MOST_ARMIES, description=label, tooltip=tooltip), 70
+        )
 
     def _offer(self, source: CombatLike) -> str:
         """Put a combat on the menu, if it is not there, and give its name there."""
         if isinstance(source, str):
             return registry.factory_of(source)[0]
-        name = (source.name or "your own rules") if isinstance(source, Combat) else registry.factory_of(source)[0]
+        name = (
+            (source.name or "your own rules")
+            if isinstance(source, Combat)
+            else registry.factory_of(source)[0]
+        )
         while name in self._sources:
             name += " (yours)"
         self._sources[name] = source
@@ -117,7 +134,11 @@ class Calculator(widgets.VBox):  # type: ignore[misc]
         self.battles: list[Battle] = []
         self.errors: list[Exception] = []
         armies = self.attackers.value, self.defenders.value
-        stops = {name: value for name in ("stay", "rounds", "retreat_at", "goal") if (value := getattr(self, name).value)}
+        stops = {
+            name: value
+            for name in ("stay", "rounds", "retreat_at", "goal")
+            if (value := getattr(self, name).value)
+        }
         for picker, report in zip(self.rules[:count], self._reports, strict=False):
             try:
                 combat, code = picker.read()
@@ -128,8 +149,14 @@ class Calculator(widgets.VBox):  # type: ignore[misc]
                 self.battles.append(odds)
             except Exception as error:  # a widget's callback would swallow it
                 self.errors.append(error)
-                kind, prefix = ("rk-refusal", "") if isinstance(error, ValueError) else ("rk-error", f"{type(error).__name__}: ")
-                report.value = f'<div class="{kind} tex2jax_ignore" role="alert">{html(prefix + str(error))}</div>'
+                kind, prefix = (
+                    ("rk-refusal", "")
+                    if isinstance(error, ValueError)
+                    else ("rk-error", f"{type(error).__name__}: ")
+                )
+                report.value = (
+                    f'<div class="{kind} tex2jax_ignore" role="alert">{html(prefix + str(error))}</div>'
+                )
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, [*self.battles, *self.errors]))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -11,7 +10,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from riskkit.odds.dice import all_faces
-from riskkit.odds.display import COLORS, ATTACK, DEFENSE, NEUTRAL, Probability, percent
+from riskkit.odds.display import ATTACK, COLORS, DEFENSE, NEUTRAL, Probability, percent
 from riskkit.odds.rounds import Throw
 from riskkit.ui.atlas_text import escape
 
