@@ -4,6 +4,7 @@ from riskkit.engine import Variant, register
 from riskkit.odds import register_combat
 from riskkit.variants.apocalypse import combats
 from riskkit.variants.apocalypse.options import ApocalypseOptions
+from riskkit.variants.apocalypse.planner import planner
 from riskkit.variants.apocalypse.rules import World
 from riskkit.variants.apocalypse.scenarios import SCENARIOS
 from riskkit.variants.hordes.scenario import joint_presets, scenario_variant
@@ -16,6 +17,7 @@ ROLLED = Variant(
     options=ApocalypseOptions,
     players=range(2, 6),
     cooperative=True,
+    bots={"planner": planner},
     presets=joint_presets(SCENARIOS),
     listed=False,
 )

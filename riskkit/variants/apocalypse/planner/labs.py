@@ -1,0 +1,109 @@
+"""Against the plague: seal one refuge, staff labs until the cure is found, and then heal the world."""
+
+from functools import cached_property
+
+from riskkit.engine import Advice
+from riskkit.odds.display import percent
+from riskkit.variants.apocalypse.combats import ATTACK_DICE
+from riskkit.variants.apocalypse.fights import Fight, attackers
+from riskkit.variants.apocalypse.moves import CloseBorder, Defend, Prepare, RemoveBarricade, SeekCureAcross
+from riskkit.variants.apocalypse.planner.front import Front
+from riskkit.variants.apocalypse.planner.strategy import FAR, Ideas, Strategy
+from riskkit.variants.apocalypse.scenarios.plague import cure_dice
+from riskkit.variants.common import Place
+from riskkit.variants.hordes.cure import SUCCESSES_NEEDED, part_chance
+from riskkit.variants.hordes.moves import March, SeekCure
+
+ONE_DIE = Advice(Defend(1, True), "The infected lose nothing, so risk only one army.")
+
+
+class Healing(Front):
+    """With the cure an attack costs nothing, and every success is a new army."""
+
+    least_trade, least_to_reinforce = 0.0, 0
+
+    def build(self) -> Ideas:
+        for wall in self.position.barricades:
+            if self.troops(wall.source) > ATTACK_DICE:
+                yield Advice(RemoveBarricade(wall.source, wall.target), "With the cure it is safe to go out.")
+        yield from super().build()
+
+    def walls(self) -> Ideas:
+        return iter(())
+
+    def defend(self) -> Advice:
+        return ONE_DIE
+
+
+class Research(Front):
+    def open_borders(self, territory: str) -> list[str]:
+        """Those through which the plague could still come."""
+        position = self.position
+        near = (name for name in self.world.borders[territory] if not position.barricade(territory, name))
+        return [name for name in near if name not in position.markers]
+
+    @cached_property
+    def refuge(self) -> str | None:
+        """The headquarters that this player is walling in, until anybody has a sealed territory."""
+        position = self.position
+        walled = (wall.source for wall in position.barricades if position.troops(wall.source))
+        if self.world.options.cure_required or any(
+            not (position.horde[n] or self.open_borders(n)) for n in walled
+        ):
+            return None
+        homes = [name for name in position.headquarters if name in self.owned and not position.horde[name]]
+        return min(
+            homes, key=lambda n: 2 * len(self.open_borders(n)) - self.to_front.get(n, FAR), default=None
+        )
+
+    def build(self) -> Ideas:
+        if self.refuge and not self.position.supplies[self.refuge]:
+            yield Advice(Prepare(self.refuge), "The refuge needs a supply to close its next border.")
+        yield from Strategy.build(self)
+
+    def place(self, room: list[str], left: int) -> Advice:
+        def worth(name: str) -> tuple[int, ...]:
+            is_lab = self.position.stores(name) > 0 and name != self.refuge
+            return is_lab, -self.to_front.get(name, FAR) - self.troops(name) // self.strike_force
+
+        best = max(room, key=worth)
+        return Advice(Place(best, left), f"{best} is the best site for a lab.")
+
+    def attempts(self) -> Ideas:
+        position = self.position
+        for lab in self.owned:
+            if position.stores(lab) and lab not in self.progress.researched:
+                sites = [lab] * bool(position.horde[lab]) + self.beside(lab)
+                fights = (Fight(self.seat, None, lab, site) for site in sites)
+                odds = {
+                    fight.target: float(part_chance(cure_dice(self.world, fight)))
+                    for fight in fights
+                    if attackers(position, fight) >= SUCCESSES_NEEDED
+                }
+                if odds:
+                    site = max(odds, key=odds.__getitem__)
+                    move = SeekCure(lab) if site == lab else SeekCureAcross(lab, site)
+                    yield Advice(
+                        move, f"It risks nothing, and finds a part {percent(odds[site])} of the time."
+                    )
+
+    def turn(self) -> Ideas:
+        position, steps = self.position, self.to_front
+        if self.refuge:
+            for name in sorted(self.open_borders(self.refuge), key=lambda name: steps.get(name, FAR)):
+                yield Advice(CloseBorder(self.refuge, name), "A sealed refuge outlasts any plague.")
+        yield from self.attempts()
+        for source in self.held if self.progress.moves else ():
+            armies = self.marching.spare(source)
+            if not armies or source == self.refuge or not steps.get(source):
+                continue
+            if not position.stores(source):
+                for lab in self.exits[source]:
+                    if lab in self.owned and position.stores(lab) and steps.get(lab, FAR) <= 2:
+                        yield Advice(March(source, lab, armies), "More armies keep this lab working longer.")
+            elif steps[source] > 2 and position.supplies[source] and armies >= ATTACK_DICE:
+                for move in self.marches(source, steps, armies, 1):
+                    yield Advice(move, "A lab must be near the infected.")
+
+    def defend(self) -> Advice:
+        return ONE_DIE

@@ -1,0 +1,197 @@
+"""What every plan can work out from one player's view, and the answers that most plans share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from typing import TypeAlias
+
+from riskkit.board import Board
+from riskkit.engine import Advice, IllegalMove, Prompt
+from riskkit.odds.display import percent
+from riskkit.variants.apocalypse import combats
+from riskkit.variants.apocalypse.attacking import Attacks
+from riskkit.variants.apocalypse.borders import opposing_dice, opposing_supplies
+from riskkit.variants.apocalypse.fights import Fight, combat_of, defenders
+from riskkit.variants.apocalypse.marching import Marching
+from riskkit.variants.apocalypse.moves import (
+    HORDE,
+    Attack,
+    AttackWithin,
+    Build,
+    Defend,
+    MoveIn,
+    Oppose,
+    Pass,
+    Progress,
+    Reinforce,
+    StandAside,
+)
+from riskkit.variants.apocalypse.rules import World
+from riskkit.variants.common import EndTurn
+from riskkit.variants.hordes.moves import March
+from riskkit.variants.paths import distances_to, open_exits
+
+Ideas: TypeAlias = Iterator[Advice]  # in order of preference; the first legal one is played
+Distances: TypeAlias = Mapping[str, int]
+FAR = 999
+
+
+@lru_cache(maxsize=256)
+def _exits(board: Board, walls: frozenset[tuple[str, str]], banned: tuple[str, ...]) -> dict[str, list[str]]:
+    return open_exits(
+        board.neighbors, lambda a, b: b not in banned and (a, b) not in walls and (b, a) not in walls
+    )
+
+
+@lru_cache(maxsize=2048)
+def _distances(
+    board: Board, walls: frozenset[tuple[str, str]], banned: tuple[str, ...], goals: tuple[str, ...]
+) -> Distances:
+    return distances_to(_exits(board, walls, banned), goals)
+
+
+def attack_move(fight: Fight, to_the_end: bool = False) -> Attack | AttackWithin:
+    enemy = HORDE if fight.defender is None else fight.defender
+    if fight.across:
+        return Attack(fight.source, fight.target, enemy, to_the_end=to_the_end)
+    return AttackWithin(fight.source, enemy, to_the_end=to_the_end)
+
+
+class Strategy(ABC):
+    """One decision's thinking. It remembers nothing, so it gives the same hint to a person in any seat."""
+
+    def __init__(self, world: World, prompt: Prompt) -> None:
+        assert prompt.player is not None
+        self.world, self.position, self.prompt, self.seat = world, world.position, prompt, prompt.player
+        self.progress: Progress = prompt.details.get("progress") or Progress(0, 0)
+        self.attacks = Attacks(world, self.seat, self.progress)
+        self.marching = Marching(self.attacks)
+
+    def first_legal(self, ideas: Iterable[Advice]) -> Advice:
+        for advice in ideas:
+            try:
+                self.prompt.check(advice.move)
+            except IllegalMove:
+                continue
+            return advice
+        return Advice(self.prompt.moves()[0], "There is little to choose between the moves that are open.")
+
+    # The board.
+
+    def troops(self, territory: str) -> int:
+        return self.position.armies[territory][self.seat]
+
+    @cached_property
+    def held(self) -> list[str]:
+        """Where this player has troops."""
+        return [name for name, armies in self.position.armies.items() if armies[self.seat]]
+
+    @cached_property
+    def owned(self) -> list[str]:
+        return [name for name in self.held if self.position.owner(name) == self.seat]
+
+    def shunned(self) -> tuple[str, ...]:
+        """The territories that no route goes through."""
+        return tuple(
+            name
+            for name in self.position.markers
+            if self.world.scenario.entry_ban(self.world, self.seat, name)
+        )
+
+    @cached_property
+    def _map(self) -> tuple[Board, frozenset[tuple[str, str]], tuple[str, ...]]:
+        walls = frozenset((each.source, each.target) for each in self.position.barricades)
+        return self.world.board, walls, self.shunned()
+
+    @cached_property
+    def exits(self) -> Mapping[str, list[str]]:
+        return _exits(*self._map)
+
+    def distances(self, goals: Iterable[str]) -> Distances:
+        return _distances(*self._map, tuple(goals))
+
+    def marches(self, source: str, steps: Distances, armies: int, supplies: int = 0) -> Iterator[March]:
+        """Ways to take armies one step nearer: first those that can stay, then those that pass through."""
+        room, here = self.marching.room, steps.get(source, FAR)
+        nearer = [name for name in self.exits[source] if steps.get(name, FAR) < here and self.is_safe(name)]
+        for name in sorted(nearer, key=self.troops, reverse=True):
+            if (space := room(name)) is None or space >= armies:
+                yield March(source, name, armies, supplies)
+        for name in nearer if self.progress.moves > 1 else ():
+            beyond = (other for other in self.exits[name] if steps.get(other, FAR) <= steps[name])
+            if any(room(other) is None and self.is_safe(other) for other in beyond):
+                yield March(source, name, armies, supplies)
+
+    def is_safe(self, territory: str) -> bool:
+        """Whether armies on their way somewhere may step in."""
+        return not self.position.horde[territory] or self.position.owner(territory) is not None
+
+    def exchange(self, fight: Fight) -> tuple[float, float]:
+        """The mean of one roll: the attacker's losses, and the fall in the defender's numbers."""
+        dice = combat_of(self.world, fight).round(
+            self.attacks.most_dice(fight), min(defenders(self.position, fight), combats.ATTACK_DICE)
+        )
+        lost, killed = dice.moments[0]
+        return lost, killed - lost * (dice.converts == "defender")
+
+    # The answers.
+
+    def build(self) -> Ideas:
+        yield Advice(
+            Reinforce(), f"{self.prompt.details['armies']} more armies are worth more than a supply now."
+        )
+        yield Advice(Pass(), "Nothing can be built.")
+
+    @abstractmethod
+    def place(self, room: list[str], left: int) -> Advice:
+        """Where new armies go."""
+
+    @abstractmethod
+    def turn(self) -> Ideas:
+        """What is worth doing in the main turn."""
+
+    @abstractmethod
+    def heading(self, source: str) -> tuple[Distances, int]:
+        """Where armies that are passing through are bound, and the supplies that they should carry."""
+
+    def finish_turn(self) -> Ideas:
+        yield from self.turn()
+        for name in self.attacks.owed():
+            yield Advice(AttackWithin(name, HORDE), "Having moved in, you must attack once.")
+        yield Advice(EndTurn(), "Nothing else is worth its risk this turn.")
+
+    def move_on(self) -> Ideas:
+        source = self.prompt.details["source"]
+        (steps, supplies), armies = self.heading(source), self.troops(source)
+        ways = sorted(self.exits[source], key=lambda name: (not self.is_safe(name), steps.get(name, FAR)))
+        for name in ways:
+            if (space := self.marching.room(name)) is None or space >= armies:
+                load = supplies if steps.get(name, FAR) <= steps.get(source, FAR) else 0
+                for carried in dict.fromkeys((load, 0)):
+                    yield Advice(March(source, name, armies, carried), f"{name} is the best way on.")
+
+    def move_in(self) -> Advice:
+        return Advice(
+            MoveIn(self.prompt.details["most"]), "The front has moved on, and the armies follow it."
+        )
+
+    def defend(self) -> Advice:
+        return Advice(Defend(combats.DEFENSE_DICE, True), "Two dice trade losses better than one.")
+
+    def wants_to_oppose(self, fight: Fight, armies: int, holds: float) -> bool:
+        return holds > 0.5
+
+    def oppose(self) -> Advice:
+        fight, armies = self.prompt.details["fight"], self.prompt.details["armies"]
+        needed = combats.successes_to_pass(opposing_supplies(self.world, fight))
+        holds = 1 - float(combats.scoring(opposing_dice(self.world, fight, armies), needed))
+        if self.wants_to_oppose(fight, armies, holds):
+            return Advice(Oppose(), f"The border holds {percent(holds)} of the time.")
+        return Advice(
+            StandAside(), f"It would hold {percent(holds)} of the time: a fight inside costs them more."
+        )
+
+    def strengthen(self) -> Advice:
+        if self.position.stores(self.prompt.details["target"]) > combats.USEFUL_SUPPLIES:
+            return Advice(Build("strong"), "There is a supply to spare.")
+        return Advice(Build("weak"), "The supply is worth more for its re-roll.")
