@@ -18,7 +18,7 @@ CELL = """
 import os, random, warnings
 import joblib
 import riskkit as rk
-from riskkit.variants.apocalyte.scenario import Scenario
+from riskkit.apocalyte import Scenario
 
 class Moody:
     calls = 0
@@ -70,16 +70,17 @@ if __name__ == "__main__":
         assert workers(-1) <= set(client.run(os.getpid).values())
 """
 LONG_RUN = """
-import pathlib, sys
+import pathlib, signal, sys
 import riskkit as rk
 from tests.study.toy import RACE
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 folder = pathlib.Path(sys.argv[1])
 def mark(game):
     (folder / str(game.seed)).touch()
 
-study = rk.simulate(RACE, 1_000_000, jobs=2, measure=mark)
-assert study.interrupted and 0 < study.games < 1_000_000
+study = rk.simulate(RACE, 100_000, jobs=2, measure=mark)
+assert study.interrupted and 0 < study.games < 100_000
 first = study.to_frame().iloc[0]
 assert study.game(first.game).steps == first.steps
 assert rk.simulate(RACE, 4, jobs=2).games == 4
