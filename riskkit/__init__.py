@@ -5,7 +5,7 @@
 Fraction(1445, 3888)
 """
 
-from riskkit import apocalypse, apocalyte, devastation, space
+from riskkit import apocalypse, apocalyte, blitzkrieg, devastation, space
 from riskkit import variants as variants
 from riskkit.board import Board, MapError, load_map, read_map, shipped_maps
 from riskkit.engine import Game, IllegalMove, games, load_game, new_game
@@ -53,6 +53,7 @@ __all__ = [
     "best_reroll",
     "best_route",
     "best_split",
+    "blitzkrieg",
     "calculator",
     "campaign",
     "combat",

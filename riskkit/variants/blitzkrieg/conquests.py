@@ -1,0 +1,249 @@
+"""The cheapest way to take territories, as an integer program on the board's graph."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from riskkit.arguments import match_name, whole
+from riskkit.board import Board
+from riskkit.engine import Game, Move
+from riskkit.engine.position import MAX_COUNT
+from riskkit.engine.setup import make_setup
+from riskkit.odds import display
+from riskkit.variants.blitzkrieg.armies import Army
+from riskkit.variants.blitzkrieg.moves import BuildSpaceCenter, Conquer, Dropship, Invade, March, Raise, Sell
+from riskkit.variants.blitzkrieg.program import Program
+from riskkit.variants.blitzkrieg.realm import Realm
+from riskkit.variants.paths import distances_from
+
+MOST_DEFENDERS = 100_000  # beyond this, the solver's rounding could pass for a division
+
+
+@dataclass(frozen=True, repr=False)
+class Conquest:
+    """A plan that cannot fail. `cost` is after any sales, and `bank` is what it takes to start.
+
+    >>> plan = cheapest("Peru", "Brazil", defenders={"Peru": 2})
+    >>> plan.cost, plan.taken, plan.moves[0]
+    (7, ('Peru',), {'move': 'raise', 'territory': 'Brazil', 'divisions': 3})
+    """
+
+    cost: int
+    bank: int
+    _steps: tuple[tuple[Move, int], ...]
+    _title: str
+
+    @property
+    def moves(self) -> list[dict[str, Any]]:
+        """The moves in order, each ready for `game.play`."""
+        return [move.to_dict() for move, _ in self._steps]
+
+    @property
+    def taken(self) -> tuple[str, ...]:
+        """The territories conquered, in order."""
+        return tuple(move.territory for move, _ in self._steps if isinstance(move, Conquer))
+
+    def __repr__(self) -> str:
+        return f"<{self._title}, in {display.plural(len(self._steps), 'move')}>"
+
+    def _repr_html_(self) -> str:
+        rows = [(move.describe(()), f"{-price:+}".replace("-", "−")) for move, price in self._steps]
+        return display.table(self._title, rows, note=f"It can be played from a bank of {self.bank}.")
+
+
+def cheapest(
+    target: str | Iterable[str],
+    start: str | Iterable[str] | Mapping[str, int] | Game,
+    *,
+    defenders: Mapping[str, int] | None = None,
+    board: str | Path | Board | None = None,
+    sell_back: bool = False,
+) -> Conquest:
+    """The cheapest sure way to own a territory, a zone or a list of them.
+
+    `start` is what you own: names, or {territory: divisions}. It may be a Blitzkrieg game instead, for
+    the player to move. With `sell_back`, territories that were only on the way are sold to the natives.
+    Plans use divisions only, march and build only in what you start with, and keep out of friends' land.
+
+    >>> cheapest("Australia", "Siam").cost, cheapest("Argentina", {"Alaska": 1}, sell_back=True).cost
+    (9, 7)
+    """
+    if isinstance(start, Game):
+        if defenders is not None or board is not None:
+            raise ValueError("A game has its own board and defenders, so give neither with it.")
+        realm = start.view(None).rules
+        seat = realm.position.player
+        if not isinstance(realm, Realm) or seat is None or not realm.position.round:
+            raise ValueError("start must be a Blitzkrieg game that is past its set-up.")
+    else:
+        realm, seat = _imagined(start, defenders or {}, board), 0
+    zones = {zone.name: zone.territories for zone in realm.board.continents.values()}
+    places = zones | {name: (name,) for name in realm.board.territories}
+    names = [match_name("territory or zone", each, places) for each in _listed(target)]
+    goal = [each for name in names for each in places[name] if each in realm.exits or each == name]
+    steps = tuple(_Campaign(realm, seat, goal, sell_back).steps())
+    spent = [sum(price for _, price in steps[:count]) for count in range(len(steps) + 1)]
+    return Conquest(
+        spent[-1], max(spent), steps, f"{', '.join(names)} for {display.plural(spent[-1], 'resource')}"
+    )
+
+
+def _listed(names: object) -> list[Any]:
+    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+
+
+def _imagined(start: object, defenders: object, board: str | Path | Board | None) -> Realm:
+    """A game in which seat 0 holds `start`, and seat 1 has the defenders."""
+    if not isinstance(defenders, Mapping):
+        raise ValueError(f"defenders must be like {{'Peru': 2}}; got {defenders!r:.60}.")
+    setup = make_setup("blitzkrieg", 2, board, None, "auto", {"starting_cards": 1})
+    realm = setup.rules(setup.blank())
+    assert isinstance(realm, Realm)
+    for seat, held in enumerate(
+        [start if isinstance(start, Mapping) else dict.fromkeys(_listed(start), 0), defenders]
+    ):
+        for given, count in held.items():
+            if realm.position.owner[name := realm.board.resolve(given)] is not None:
+                raise ValueError(f"{name} is named twice in start and defenders.")
+            realm.position.owner[name] = seat
+            realm.add(seat, name, Army(whole(f"The divisions in {name}", count, 0, MAX_COUNT)))
+    return realm
+
+
+class _Campaign:
+    """Chooses a tree of invasions that grows from the player's land, and the divisions that feed it."""
+
+    def __init__(self, realm: Realm, seat: int, goal: list[str], sell_back: bool) -> None:
+        self.realm, self.seat, self.options = realm, seat, realm.options
+        self.held = [name for name in realm.lands(seat) if not realm.foes(seat, name)]
+        self.goal = [name for name in goal if realm.position.owner[name] != seat]
+        self.sell_back = sell_back
+        self.guards = {
+            name: realm.strongest(realm.foes(seat, name), name)
+            for name in realm.exits
+            if not realm.welcomes(name, seat) and not realm.friends(seat, name)
+        }
+        whole("The number of defenders on the board", sum(self.guards.values()), 0, MOST_DEFENDERS)
+        ways: list[tuple[str, str, bool]] = [
+            (source, target, False)
+            for source in [*self.held, *self.guards]
+            for target in realm.exits[source]
+            if target in self.guards
+        ]
+        pads = [
+            name for name in self.held if realm.builds_space_centers or name in realm.position.space_centers
+        ]
+        ways += [(pad, name, True) for pad in pads for name in self.guards if not realm.occupants(name)]
+        exits: dict[str, list[str]] = {name: [] for name in realm.board.territories}
+        for source, target, _ in ways:
+            exits[source].append(target)
+        reached = distances_from(exits, self.held)
+        for name in self.goal:
+            if name not in reached:
+                raise ValueError(f"No chain of invasions leads to {name} from what you own.")
+        self.ways = [way for way in ways if way[0] in reached]
+        self.marches = [
+            (source, target, steps)
+            for source in self.held
+            if realm.army(seat, source).divisions
+            for target, steps in realm.march_steps(seat, source).items()
+            if steps and target in self.held
+        ]
+
+    def solve(self) -> dict[Any, int]:
+        realm, options, program = self.realm, self.options, Program()
+        most = sum(self.guards.values()) + len(self.guards)
+        balance: dict[str, dict[Any, float]] = {
+            name: {("raise", name): 1} for name in [*self.held, *self.guards]
+        }
+        entries: dict[str, dict[Any, float]] = {name: {} for name in self.guards}
+        supply: dict[str, dict[Any, float]] = {name: {} for name in balance}
+        for name in balance:
+            program.variable(("raise", name), options.division_cost, most)
+        for name in self.held:
+            program.variable(
+                ("center", name), options.space_center_cost * (name not in realm.position.space_centers), 1
+            )
+        for way in self.ways:
+            source, target, by_air = way
+            guard, sold = self.guards[target], self.sell_back and target not in self.goal
+            fixed = (
+                options.conquest_cost
+                + by_air * options.dropship_cost
+                + bool(guard) * realm.surcharge(self.seat)
+            )
+            program.variable(("take", way), fixed - sold * min(options.territory_value, fixed), 1)
+            program.variable(("send", way), options.invasion_cost, most)
+            program.variable(("link", way), 0, len(self.goal), whole=False)
+            program.require({("send", way): 1, ("take", way): -guard - 1}, low=0)
+            program.require({("send", way): -1, ("take", way): most}, low=0)
+            program.require({("link", way): -1, ("take", way): len(self.goal)}, low=0)
+            if by_air:
+                program.require({("center", source): 1, ("take", way): -1}, low=0)
+            balance[source]["send", way] = -1
+            balance[target] |= {("send", way): 1, ("take", way): -guard}
+            entries[target]["take", way] = supply[target]["link", way] = 1
+            supply[source]["link", way] = -1
+        for way in self.ways:
+            if way[0] in entries:
+                program.require({**entries[way[0]], ("take", way): -1}, low=0)
+        for name, entry in entries.items():
+            # A unit of "link" flows from the player's land to each goal, so that the invasions connect.
+            program.require(entry, low=name in self.goal, high=1)
+            program.require(supply[name], low=name in self.goal, high=name in self.goal)
+        for march in self.marches:
+            source, target, steps = march
+            program.variable(("march", march), 0, realm.army(self.seat, source).divisions)
+            program.variable(("loads", march), realm.march_price(1, steps), most)
+            program.require({("loads", march): options.march_divisions, ("march", march): -1}, low=0)
+            balance[source]["march", march], balance[target]["march", march] = -1, 1
+        for name, terms in balance.items():
+            there = realm.army(self.seat, name).divisions * (name in self.held)
+            program.require(terms, low=-there)
+            program.require({("march", each): 1 for each in self.marches if each[0] == name}, high=there)
+        return program.minimize()
+
+    def steps(self) -> Iterator[tuple[Move, int]]:
+        """The moves, with their prices."""
+        if not self.goal:
+            return
+        realm, self.chosen = self.realm, self.solve()
+        self.troops = {name: realm.army(self.seat, name).divisions for name in self.held}
+        for march in self.marches:
+            source, target, steps = march
+            if count := self.chosen["march", march]:
+                self.troops[source] -= count
+                self.troops[target] += count
+                yield March(source, target, count), realm.march_price(count, steps)
+        for name in self.held:
+            yield from self.spread(name)
+
+    def spread(self, source: str) -> Iterator[tuple[Move, int]]:
+        """The invasions from one territory, each followed by those from the territory it takes."""
+        options, ways = (
+            self.options,
+            [way for way in self.ways if way[0] == source and self.chosen["take", way]],
+        )
+        if any(by_air for *_, by_air in ways) and source not in self.realm.position.space_centers:
+            yield BuildSpaceCenter(source), options.space_center_cost
+        passing = self.sell_back and source in self.guards and source not in self.goal
+        for way in ways:
+            _, target, by_air = way
+            count, guard = self.chosen["send", way], self.guards[target]
+            if (short := count - self.troops[source]) > 0:
+                yield Raise(source, short), short * options.division_cost
+            self.troops[source], self.troops[target] = max(0, -short), count - guard
+            extra = by_air * options.dropship_cost + bool(guard) * self.realm.surcharge(self.seat)
+            yield (
+                (Dropship if by_air else Invade)(source, target, count),
+                count * options.invasion_cost + extra,
+            )
+            yield Conquer(target), options.conquest_cost
+            if passing and way == ways[-1]:
+                center = options.space_center_value * (source in self.realm.position.space_centers)
+                yield (
+                    Sell(source),
+                    -options.territory_value - self.troops[source] * options.division_value - center,
+                )
+            yield from self.spread(target)
