@@ -2,6 +2,7 @@
 
 from riskkit.engine import Variant, register
 from riskkit.variants.blitzkrieg.options import PRESETS, BlitzkriegOptions
+from riskkit.variants.blitzkrieg.planner import PLANNER
 from riskkit.variants.blitzkrieg.rules import Blitzkrieg
 
 register(
@@ -13,5 +14,6 @@ register(
         options=BlitzkriegOptions,
         players=range(2, 7),
         presets=PRESETS,
+        bots={"planner": PLANNER},
     )
 )

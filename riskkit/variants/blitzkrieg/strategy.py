@@ -1,0 +1,258 @@
+"""How the planner spends a bank: a knockout if it can, then zones, then just enough defense."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from riskkit.engine import Advice, Move, Prompt
+from riskkit.variants.blitzkrieg.armies import Army
+from riskkit.variants.blitzkrieg.chances import dice_total, memetic_chance
+from riskkit.variants.blitzkrieg.deeds import passes
+from riskkit.variants.blitzkrieg.moves import (
+    BuildSpaceCenter,
+    Conquer,
+    Dropship,
+    FightEye,
+    Invade,
+    March,
+    Memetic,
+    Raise,
+    Recruit,
+    Sell,
+    Surprise,
+)
+from riskkit.variants.blitzkrieg.position import SPECIALS, Special
+from riskkit.variants.blitzkrieg.realm import Realm
+from riskkit.variants.blitzkrieg.sweeps import Step, Survey, Sweep, guards_of
+from riskkit.variants.common import EndTurn
+
+PAYBACK = 7  # a zone is worth buying if it pays for itself within this many turns
+CAUTION = 0.9  # it defends against this quantile of a rival's next roll
+MOST_DEFENDERS = 24  # a division costs twice as much to kill as to raise, so without a cap nobody would win
+
+
+def danger(realm: Realm, seat: int, guards: list[dict[str, int]]) -> tuple[int, int]:
+    """The most that any rival could have to spare after knocking this player out next turn, and who."""
+    position, worst = realm.position, (-1, seat)
+    goals = list(dict.fromkeys([*realm.lands(seat), *realm.camps(seat)]))
+    for rival in realm.nations():
+        if rival != seat:
+            roll = dice_total((realm.options.resource_sides,) * position.dice[rival]).quantile(CAUTION)
+            purse, survey = position.bank[rival] + realm.bonus(rival) + roll, Survey(realm, rival, guards)
+            if survey.floor(goals) <= purse + 2 * sum(map(survey.worth, survey.lands)):
+                sweep = survey.sweep(goals, essentials(realm, rival))
+                worst = max(worst, (purse - sweep.bank, rival)) if sweep else worst
+    return worst
+
+
+def essentials(realm: Realm, seat: int) -> list[str]:
+    """What a player would not sell to pay for a knockout: their zones, unless it wins the game."""
+    if sum(map(realm.in_play, realm.seats)) <= 2:
+        return []
+    return [name for zone in realm.zones_of(seat) for name in zone.territories]
+
+
+class Strategy:
+    """One decision of a normal player. Each aim yields the moves that would further it, best first."""
+
+    def __init__(self, realm: Realm, seat: int, prompt: Prompt) -> None:
+        self.realm, self.seat, self.prompt = realm, seat, prompt
+        self.position, self.options, self.bank = realm.position, realm.options, realm.position.bank[seat]
+        self.guards = guards_of(realm)
+        self.survey = Survey(realm, seat, self.guards)
+        self.rivals = [other for other in realm.nations() if other != seat]
+
+    def advice(self) -> Advice:
+        aims = self.settle, self.knock_out, self.hunt_eyes, self.preach, self.expand, self.raid, self.defend
+        for aim in aims:
+            for advice in aim():
+                if passes(self.prompt.check, advice.move):
+                    return advice
+        if passes(self.prompt.check, EndTurn()):
+            return Advice(EndTurn(), "Nothing is worth its price now, so save up for a decisive strike.")
+        return Advice(
+            next(move for move in self.prompt.moves() if isinstance(move, Conquer | March)),
+            "These troops cannot stay.",
+        )
+
+    @cached_property
+    def core(self) -> list[str]:
+        """The territories of the player's whole zones."""
+        return [name for zone in self.realm.zones_of(self.seat) for name in zone.territories]
+
+    def means(self, kept: Collection[str]) -> int:
+        """An upper bound on what the player could put into a run of conquests."""
+        survey = self.survey
+        ready = sum(survey.troops.values()) * self.options.division_cost
+        return self.bank + ready + sum(survey.worth(name) for name in survey.lands if name not in kept)
+
+    def affordable(self, goals: Collection[str], kept: Collection[str], more: int = 0) -> Sweep | None:
+        if self.survey.floor(goals) + more > self.means(kept):
+            return None
+        sweep = self.survey.sweep(goals, kept)
+        return sweep if sweep and sweep.bank + more <= self.bank else None
+
+    # The aims.
+
+    def settle(self) -> Iterator[Advice]:
+        """Troops outside the player's own land take the ground that they stand on."""
+        realm, cleared = self.realm, self.prompt.details["progress"].cleared
+        for name in [*realm.camps(self.seat), *(cleared[1:] if cleared else ())]:
+            ours, theirs = realm.army(self.seat, name).size, self.survey.guard.get(name, 0)
+            if theirs and ours > theirs:
+                for friend in realm.friends(self.seat, name):
+                    yield Advice(
+                        Surprise(name, friend), "A surprise deals double damage, and clears the ground."
+                    )
+            if self.position.owner[name] != self.seat:
+                yield Advice(Conquer(name), f"{name} is there for the taking.")
+
+    def knock_out(self) -> Iterator[Advice]:
+        realm, sweeps = self.realm, []
+        kept = essentials(realm, self.seat)
+        for rival in self.rivals:
+            if sweep := self.affordable(dict.fromkeys([*realm.lands(rival), *realm.camps(rival)]), kept):
+                sweeps.append((sweep.cost, rival, sweep))
+        for cost, rival, sweep in sorted(sweeps):
+            yield from self.pursue(
+                sweep,
+                kept,
+                f"{realm.names[rival]} can be knocked out this turn, for about {max(cost, 1)} more.",
+            )
+
+    def hunt_eyes(self) -> Iterator[Advice]:
+        """Kill an Eye that sits in the player's land, and at the end go after the rest."""
+        needed = self.options.eye_sides
+        for eye in self.position.eyes:
+            name, at_home = eye.territory, self.position.owner[eye.territory] == self.seat
+            if eye.owner is None or (self.rivals and not at_home):
+                continue
+            reason = f"{needed} divisions are sure to kill {self.realm.names[eye.owner]}'s Eye."
+            short = needed - self.realm.army(self.seat, name).size
+            if short <= 0:
+                yield Advice(FightEye(name, eye.owner), reason)
+            elif at_home:
+                yield Advice(Raise(name, short), reason)
+            elif self.bank > (price := needed * self.options.division_cost):
+                kept = self.survey.lands
+                if sweep := self.affordable([name], self.realm.exits, price):
+                    yield from self.pursue(sweep, kept, reason)
+
+    def preach(self) -> Iterator[Advice]:
+        realm, options = self.realm, self.options
+        has_one = "diplomat" in self.position.specials[self.seat]
+        price = realm.diplomatic_price(self.seat, options.memetic_cost)
+        hire = 0 if has_one else realm.special_price(self.seat, "diplomat")
+        if (
+            not (has_one or options.diplomats)
+            or self.bank < price + hire
+            or self.seat in self.prompt.details["progress"].preached
+        ):
+            return
+        best = []
+        for rival in self.rivals:
+            lands, morale = realm.lands(rival), realm.morale(rival)
+            bonus = {name: zone.bonus for zone in realm.zones_of(rival) for name in zone.territories}
+            for name in lands if len(lands) == 1 else bonus:
+                army = realm.army(rival, name)
+                chance = memetic_chance(morale, army, realm.board.terrain[name], options)
+                harm = 2 + army.size + bonus.get(name, 0) + (15 if len(lands) == 1 else 0)
+                best.append((float(chance) * harm, name, chance))
+        gain, name, chance = max(best, default=(0, "", 0))
+        if gain > price * (1 + len(self.rivals)) / 2 + hire / 2 and self.survey.lands:
+            reason = f"A memetic attack turns {name} native with chance {chance}."
+            yield Advice(Memetic(name) if has_one else Recruit(self.survey.lands[0], "diplomat"), reason)
+
+    def expand(self) -> Iterator[Advice]:
+        owner, sweeps = self.position.owner, []
+        for zone in self.realm.zones:
+            missing = [name for name in zone.territories if owner[name] != self.seat]
+            kept = [*self.core, *zone.territories]
+            if missing and self.survey.floor(missing) + len(missing) <= zone.bonus * PAYBACK:
+                sweep = (
+                    self.affordable(missing, kept, 0) if 2 * len(missing) - 1 <= self.means(kept) else None
+                )
+                if sweep and sweep.cost <= zone.bonus * PAYBACK:
+                    sweeps.append((sweep.cost / zone.bonus, zone.name, zone.bonus, sweep, kept))
+        for _, name, bonus, sweep, kept in sorted(sweeps):
+            yield from self.pursue(
+                sweep, kept, f"About {max(sweep.cost, 1)} more completes {name}, which pays {bonus} a turn."
+            )
+
+    def raid(self) -> Iterator[Advice]:
+        """Break a rival's zone, if that costs them more than it costs the player."""
+        for rival in self.rivals if self.bank else ():
+            for zone in self.realm.zones_of(rival):
+                price = self.survey.prices()[0]
+                weakest, worth = (
+                    min(zone.territories, key=price.__getitem__),
+                    (zone.bonus + 3) / len(self.rivals),
+                )
+                if price[weakest] <= worth and (sweep := self.affordable([weakest], self.core)):
+                    reason = (
+                        f"Taking {weakest} costs {self.realm.names[rival]} the {zone.bonus} for {zone.name}."
+                    )
+                    yield from self.pursue(sweep, self.core, reason)
+
+    def defend(self) -> Iterator[Advice]:
+        realm, troops = self.realm, self.survey.troops
+        room = min(self.bank // self.options.division_cost, MOST_DEFENDERS - sum(troops.values()))
+        if room <= 0 or not self.survey.lands:
+            return
+        spare, rival = danger(realm, self.seat, self.guards)
+        if spare >= 0:
+            gates = [name for name in self.core if any(each not in self.core for each in realm.exits[name])]
+            post = min(gates or self.survey.lands, key=lambda name: troops.get(name, 0))
+            reason = f"{realm.names[rival]} could otherwise afford a knockout next turn."
+            count = spare // self.survey.per_kill + 1
+            if count > 1 and (commander := self.commander_for(post)):
+                yield Advice(Recruit(post, commander), reason)
+            yield Advice(Raise(post, min(room, count, max(2, count // 2))), reason)
+
+    # Carrying out a run of conquests.
+
+    def commander_for(self, name: str) -> Special | None:
+        """The best commander that could be raised there."""
+        free = [
+            each
+            for each in SPECIALS[:3]
+            if self.options.commanders and each not in self.position.specials[self.seat]
+        ]
+        return max(free, key=lambda each: self.realm.sides(Army(0, (each,)), name), default=None)
+
+    def pursue(self, sweep: Sweep, kept: Collection[str], reason: str) -> Iterator[Advice]:
+        survey, step = self.survey, sweep.steps[0]
+        if survey.outlay(step, survey.troops.get(step.source, 0), survey.has_center) > self.bank:
+            sources = [each.source for each in sweep.steps]
+            spare = [name for name in survey.lands if name not in kept and name not in sources]
+            for name in sorted(spare, key=lambda name: (name in self.core, survey.worth(name))):
+                yield Advice(Sell(name), f"The sale pays for the next step. {reason}")
+        else:
+            yield from (Advice(move, reason) for move in self.take(step, self.bank - max(sweep.bank, 0)))
+
+    def take(self, step: Step, slack: int) -> Iterator[Move]:
+        """The next move toward one conquest. `slack` is what the whole run leaves in the bank."""
+        realm, survey, (source, target, by_air) = self.realm, self.survey, step
+        needed, army = survey.guard.get(target, 0) + 1, realm.army(self.seat, source)
+        if by_air and not survey.has_center:
+            yield BuildSpaceCenter(source)
+        elif (short := needed - army.size) > 0:
+            if (
+                needed > 2
+                and slack >= self.options.commander_cost
+                and (commander := self.commander_for(source))
+            ):
+                yield Recruit(source, commander)
+            yield from self.fetch(source, short)
+            yield Raise(source, short)
+        else:
+            specials = army.commanders[:needed] if army.size > needed else army.specials
+            kind = Dropship if by_air else March if realm.welcomes(target, self.seat) else Invade
+            yield kind(source, target, needed - len(specials), specials)
+
+    def fetch(self, post: str, short: int) -> Iterator[Move]:
+        """March divisions up, where that is cheaper than raising them."""
+        for name, count in self.position.divisions[self.seat].items():
+            if name != post and (count := min(count, short)) > 2:
+                steps = self.realm.march_steps(self.seat, name).get(post)
+                if steps and self.realm.march_price(count, steps) + 1 < count * self.options.division_cost:
+                    yield March(name, post, count)

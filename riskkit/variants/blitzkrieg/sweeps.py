@@ -1,0 +1,148 @@
+"""The planner's quick estimate of a run of conquests: the nearest goal first, selling what is behind."""
+
+from collections.abc import Collection, Iterable
+from heapq import heapify, heappop, heappush
+from math import inf
+from typing import NamedTuple
+
+from riskkit.variants.blitzkrieg.chances import strength_of
+from riskkit.variants.blitzkrieg.realm import Realm
+
+CONFIDENCE = 0.85  # an attack is sized to beat commanders this often
+
+
+class Step(NamedTuple):
+    """One conquest. If `source` is `target`, the enemy stands in the player's own territory."""
+
+    source: str
+    target: str
+    by_air: bool = False
+
+
+class Sweep(NamedTuple):
+    """A run of conquests, the bank that it takes to start, and its cost after sales."""
+
+    steps: list[Step]
+    bank: int
+    cost: int
+
+
+def guards_of(realm: Realm) -> list[dict[str, int]]:
+    """For each seat, what its troops in each territory are reckoned to count as."""
+    guards = [dict(divisions) for divisions in realm.position.divisions]
+    for seat, specials in enumerate(realm.position.specials):
+        for name in specials.values():
+            strength = strength_of([realm.army(seat, name)], realm.board.terrain[name], realm.options)
+            guards[seat][name] = strength.quantile(CONFIDENCE)
+    return guards
+
+
+class Survey:
+    """What each conquest would cost one player now."""
+
+    def __init__(self, realm: Realm, seat: int, guards: list[dict[str, int]]) -> None:
+        self.realm, self.seat, self.options = realm, seat, realm.options
+        options, self.lands = realm.options, realm.lands(seat)
+        self.troops = dict(realm.position.divisions[seat])
+        for name in realm.position.specials[seat].values():
+            self.troops[name] = self.troops.get(name, 0) + 1
+        self.guard: dict[str, int] = {}
+        for theirs in (*guards[:seat], *guards[seat + 1 :]):
+            for name, count in theirs.items():
+                self.guard[name] = self.guard.get(name, 0) + count
+        self.per_kill = options.division_cost + options.invasion_cost
+        self.per_step = max(1, options.invasion_cost + options.conquest_cost - options.territory_value)
+        centers = [name for name in realm.position.space_centers if name in self.lands]
+        self.has_center = bool(centers)
+        pads = centers or (self.lands if realm.builds_space_centers else [])
+        self.pad = pads[0] if pads else None
+        self._start: tuple[dict[str, float], dict[str, Step]] | None = None
+
+    def floor(self, goals: Iterable[str]) -> int:
+        """A quick lower bound on the cost of taking some territories."""
+        return sum(self.per_step + self.per_kill * self.guard.get(name, 0) for name in goals)
+
+    def worth(self, name: str) -> int:
+        """About what one of the player's territories would sell for."""
+        center = self.options.space_center_value * (name in self.realm.position.space_centers)
+        return self.options.territory_value + self.troops.get(name, 0) * self.options.division_value + center
+
+    def _spread(self, price: dict[str, float], way: dict[str, Step], seeds: Iterable[str]) -> None:
+        exits, guard, per_step, per_kill = self.realm.exits, self.guard, self.per_step, self.per_kill
+        queue = [(price[name], name) for name in seeds]
+        heapify(queue)
+        while queue:
+            so_far, here = heappop(queue)
+            for there in exits[here]:
+                through = so_far + per_step + per_kill * guard.get(there, 0)
+                if through < price[there]:
+                    price[there], way[there] = through, Step(here, there)
+                    heappush(queue, (through, there))
+
+    def _drop(self, price: dict[str, float], way: dict[str, Step], built: bool) -> None:
+        if self.pad is not None:
+            options = self.options
+            fare = self.per_step + options.dropship_cost + 1 + (0 if built else options.space_center_cost)
+            sites = [name for name, known in price.items() if fare < known and not self.guard.get(name)]
+            for name in sites:
+                price[name], way[name] = fare, Step(self.pad, name, True)
+            self._spread(price, way, sites)
+
+    def prices(self) -> tuple[dict[str, float], dict[str, Step]]:
+        """The cost of getting to each territory, and the last step of the way."""
+        if self._start is None:
+            price, way = dict.fromkeys(self.realm.exits, inf), dict[str, Step]()
+            price |= {name: 0 if self.troops.get(name) else 0.5 for name in self.lands}
+            self._spread(price, way, self.lands)
+            self._drop(price, way, self.has_center)
+            self._start = price, way
+        return self._start
+
+    def sweep(self, goals: Collection[str], kept: Collection[str]) -> Sweep | None:
+        """Take all the goals without selling any of `kept`; None if one is out of reach."""
+        price, way = self.prices()[0].copy(), self.prices()[1].copy()
+        owned = set(self.lands)
+        steps = [Step(name, name) for name in goals if name in owned]
+        left = [name for name in goals if name not in owned]
+        while left:
+            here = min(left, key=lambda name: price[name] - self.per_kill * self.guard.get(name, 0))
+            if price[here] == inf:
+                return None
+            path = []
+            while here not in owned:
+                path.append(way[here])
+                owned.add(here)
+                price[here], here = 0, way[here].source
+            steps += reversed(path)
+            if left := [name for name in left if name not in owned]:
+                self._spread(price, way, [step.target for step in path])
+                if path[-1].by_air:
+                    self._drop(price, way, True)
+        return self._budget(steps, kept)
+
+    def outlay(self, step: Step, ready: int, built: bool) -> int:
+        """What a step takes out of the bank, with `ready` troops at its source."""
+        options, guard = self.options, self.guard.get(step.target, 0)
+        outlay = max(0, guard + 1 - ready) * options.division_cost
+        outlay += self.realm.surcharge(self.seat) if guard else 0
+        if step.source != step.target:
+            outlay += (guard + 1) * options.invasion_cost + options.conquest_cost
+        if step.by_air:
+            outlay += options.dropship_cost + (0 if built else options.space_center_cost)
+        return outlay
+
+    def _budget(self, steps: list[Step], kept: Collection[str]) -> Sweep:
+        options, troops, built = self.options, dict(self.troops), self.has_center
+        last_use = {step.source: number for number, step in enumerate(steps)}
+        spare = sum(self.worth(name) for name in self.lands if name not in kept and name not in last_use)
+        cost = peak = 0
+        for number, step in enumerate(steps):
+            ready = troops.get(step.source, 0)
+            cost += self.outlay(step, ready, built)
+            peak, built = max(peak, cost), built or step.by_air
+            troops[step.source] = max(0, ready - self.guard.get(step.target, 0) - 1)
+            troops[step.target] = 1
+            for name in {step.source, step.target}:
+                if name not in kept and last_use.get(name, number) == number:
+                    cost -= options.territory_value + troops[name] * options.division_value
+        return Sweep(steps, peak - spare, cost)
