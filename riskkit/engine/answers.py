@@ -63,7 +63,8 @@ def read_move(given: object, prompt: Prompt, board: Board) -> Move:
         if isinstance(prompt, Draw) and isinstance(data.get("outcome"), str):
             spelled = {folded(str(each)): each for each in prompt.candidates()}
             data["outcome"] = spelled.get(folded(data["outcome"]), data["outcome"])
-        return msgspec.convert(msgspec.to_builtins(data, enc_hook=_plain), kind)
+        move = msgspec.convert(msgspec.to_builtins(data, enc_hook=_plain), kind)
+        return dataclasses.replace(move)  # msgspec leaves defaults out of vars(move)
     except (ValueError, TypeError, msgspec.ValidationError) as error:
         raise IllegalMove(prompt.rule, f"That is no valid {kind.kind!r} move. {error}") from None
 

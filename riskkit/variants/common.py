@@ -57,15 +57,16 @@ def draw_order(rules: Rules[Any, Any]) -> Steps[list[int]]:
     return order
 
 
-def roll_for_first(rules: Rules[Any, Any]) -> Steps[int]:
+def roll_for_first(rules: Rules[Any, Any], seats: Iterable[int] | None = None) -> Steps[int]:
     """The seat that rolls highest. Those who tie roll again."""
-    rivals = list(rules.seats)
+    rivals = list(rules.seats if seats is None else seats)
     while len(rivals) > 1:
         text = "Roll a die each for {rivals:names}. The highest plays first."
         faces = yield from rules.roll((6,) * len(rivals), SET_UP, text, rivals=rivals)
         rules.note(SET_UP, "{rivals:names} roll {dice:list}.", rivals=rivals, dice=faces)
         rivals = [seat for seat, face in zip(rivals, faces, strict=True) if face == max(faces)]
-    rules.note(SET_UP, "{who:name} plays first.", who=rivals[0])
+    if seats is None:
+        rules.note(SET_UP, "{who:name} plays first.", who=rivals[0])
     return rivals[0]
 
 

@@ -8,7 +8,7 @@ from riskkit.variants.blitzkrieg.armies import Army
 from riskkit.variants.blitzkrieg.moves import Keep, Lead, Pawn, PlaceEye
 from riskkit.variants.blitzkrieg.position import SOCIETIES, Piece, Society
 from riskkit.variants.blitzkrieg.realm import Realm
-from riskkit.variants.common import SET_UP, place_armies, require
+from riskkit.variants.common import SET_UP, place_armies, require, roll_for_first
 from riskkit.variants.paths import distances_from, open_exits
 
 WILD = "a wild card"
@@ -147,12 +147,6 @@ def place_eye(realm: Realm, seat: int) -> Steps[None]:
 
 
 def roll_for_order(realm: Realm, seats: list[int]) -> Steps[list[int]]:
-    """The highest roll goes first, after those who tie have rolled again; the rest follow by seat."""
-    leaders = seats
-    while len(leaders) > 1:
-        text = "Roll for the first turn: {seats:names}."
-        dice = yield from realm.roll((6,) * len(leaders), SET_UP, text, seats=leaders)
-        realm.note(SET_UP, "{seats:names} roll {faces:list} for the first turn.", seats=leaders, faces=dice)
-        leaders = [seat for seat, face in zip(leaders, dice, strict=True) if face == max(dice)]
-    first = seats.index(leaders[0]) if seats else 0
+    """The highest roll goes first, and the rest follow by seat."""
+    first = seats.index((yield from roll_for_first(realm, seats))) if seats else 0
     return seats[first:] + seats[:first]

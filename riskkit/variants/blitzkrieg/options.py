@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from riskkit.engine import Options
+from riskkit.engine.options import number
 
 
 class BlitzkriegOptions(Options, frozen=True, kw_only=True):
@@ -41,86 +42,60 @@ class BlitzkriegOptions(Options, frozen=True, kw_only=True):
         Literal["highest", "sum"],
         Meta(description="A contest goes to the highest die, or to the highest sum."),
     ] = "highest"
-    declarations: Annotated[
-        int, Meta(ge=0, le=100, description="Declarations about one player in a turn.")
-    ] = 2
+    declarations: Annotated[int, number("Declarations about one player in a turn.", 0, 100)] = 2
 
     # The start.
-    starting_cards: Annotated[int, Meta(ge=1, le=20, description="Cards dealt to each player.")] = 2
-    starting_divisions: Annotated[
-        int, Meta(ge=0, le=100, description="Divisions that each player starts with.")
-    ] = 2
-    starting_dice: Annotated[
-        int, Meta(ge=0, le=10, description="Resource dice that each player starts with.")
-    ] = 1
-    wild_cards: Annotated[int, Meta(ge=0, le=10, description="Wild cards in the deck.")] = 2
-    wild_card_value: Annotated[int, Meta(ge=0, le=100, description="Resources for a wild card.")] = 6
-    pawn_infantry: Annotated[
-        int, Meta(ge=0, le=100, description="Resources for pawning an infantry card.")
-    ] = 1
-    pawn_cavalry: Annotated[int, Meta(ge=0, le=100, description="Resources for pawning a cavalry card.")] = 2
-    pawn_artillery: Annotated[
-        int, Meta(ge=0, le=100, description="Resources for pawning an artillery card.")
-    ] = 3
-    devastation_markers: Annotated[int, Meta(ge=0, le=50, description="Territories devastated.")] = 4
+    starting_cards: Annotated[int, number("Cards dealt to each player.", 1, 20)] = 2
+    starting_divisions: Annotated[int, number("Divisions that each player starts with.", 0, 100)] = 2
+    starting_dice: Annotated[int, number("Resource dice that each player starts with.", 0, 10)] = 1
+    wild_cards: Annotated[int, number("Wild cards in the deck.", 0, 10)] = 2
+    wild_card_value: Annotated[int, number("Resources for a wild card.", 0, 100)] = 6
+    pawn_infantry: Annotated[int, number("Resources for pawning an infantry card.", 0, 100)] = 1
+    pawn_cavalry: Annotated[int, number("Resources for pawning a cavalry card.", 0, 100)] = 2
+    pawn_artillery: Annotated[int, number("Resources for pawning an artillery card.", 0, 100)] = 3
+    devastation_markers: Annotated[int, number("Territories devastated.", 0, 50)] = 4
 
     # Prices.
-    division_cost: Annotated[int, Meta(ge=1, le=100, description="The price of a division.")] = 1
-    march_cost: Annotated[int, Meta(ge=1, le=100, description="The price of one stage of a march.")] = 1
-    march_divisions: Annotated[int, Meta(ge=1, le=1000, description="Divisions carried by one stage.")] = 10
-    march_territories: Annotated[int, Meta(ge=1, le=100, description="Territories covered by one stage.")] = 2
-    invasion_cost: Annotated[
-        int, Meta(ge=1, le=100, description="The price of invading, for each division.")
-    ] = 1
-    conquest_cost: Annotated[int, Meta(ge=0, le=100, description="The price of conquering.")] = 1
-    territory_value: Annotated[
-        int, Meta(ge=0, le=100, description="What the natives pay for a territory.")
-    ] = 1
-    division_value: Annotated[int, Meta(ge=0, le=100, description="What the natives pay for a division.")] = 1
-    space_center_cost: Annotated[int, Meta(ge=0, le=100, description="The price of a space center.")] = 4
-    space_center_value: Annotated[
-        int, Meta(ge=0, le=100, description="What the natives pay for a space center.")
-    ] = 4
-    transport_cost: Annotated[int, Meta(ge=0, le=100, description="The extra price of civil transport.")] = 1
-    dropship_cost: Annotated[int, Meta(ge=0, le=100, description="The extra price of a dropship.")] = 1
-    commander_cost: Annotated[int, Meta(ge=0, le=100, description="The price of a commander.")] = 3
-    diplomat_cost: Annotated[int, Meta(ge=0, le=100, description="The price of a diplomat.")] = 4
-    diplomat_value: Annotated[int, Meta(ge=0, le=100, description="What the natives pay for a diplomat.")] = 4
-    memetic_cost: Annotated[int, Meta(ge=0, le=100, description="The price of a memetic attack.")] = 2
+    division_cost: Annotated[int, number("The price of a division.", 1, 100)] = 1
+    march_cost: Annotated[int, number("The price of one stage of a march.", 1, 100)] = 1
+    march_divisions: Annotated[int, number("Divisions carried by one stage.", 1, 1000)] = 10
+    march_territories: Annotated[int, number("Territories covered by one stage.", 1, 100)] = 2
+    invasion_cost: Annotated[int, number("The price of invading, for each division.", 1, 100)] = 1
+    conquest_cost: Annotated[int, number("The price of conquering.", 0, 100)] = 1
+    territory_value: Annotated[int, number("What the natives pay for a territory.", 0, 100)] = 1
+    division_value: Annotated[int, number("What the natives pay for a division.", 0, 100)] = 1
+    space_center_cost: Annotated[int, number("The price of a space center.", 0, 100)] = 4
+    space_center_value: Annotated[int, number("What the natives pay for a space center.", 0, 100)] = 4
+    transport_cost: Annotated[int, number("The extra price of civil transport.", 0, 100)] = 1
+    dropship_cost: Annotated[int, number("The extra price of a dropship.", 0, 100)] = 1
+    commander_cost: Annotated[int, number("The price of a commander.", 0, 100)] = 3
+    diplomat_cost: Annotated[int, number("The price of a diplomat.", 0, 100)] = 4
+    diplomat_value: Annotated[int, number("What the natives pay for a diplomat.", 0, 100)] = 4
+    memetic_cost: Annotated[int, number("The price of a memetic attack.", 0, 100)] = 2
 
     # Dice and fights.
-    resource_sides: Annotated[int, Meta(ge=1, le=20, description="Sides of a resource die.")] = 6
-    commander_sides: Annotated[int, Meta(ge=1, le=20, description="Sides of a commander's die.")] = 6
-    home_sides: Annotated[int, Meta(ge=1, le=20, description="Sides of his die on his own terrain.")] = 8
-    memetic_sides: Annotated[int, Meta(ge=1, le=20, description="Sides of the memetic die.")] = 8
-    eye_sides: Annotated[int, Meta(ge=1, le=20, description="Sides of an Eye's fighting die.")] = 8
-    movement_sides: Annotated[int, Meta(ge=1, le=20, description="Sides of a movement die.")] = 6
+    resource_sides: Annotated[int, number("Sides of a resource die.", 1, 20)] = 6
+    commander_sides: Annotated[int, number("Sides of a commander's die.", 1, 20)] = 6
+    home_sides: Annotated[int, number("Sides of his die on his own terrain.", 1, 20)] = 8
+    memetic_sides: Annotated[int, number("Sides of the memetic die.", 1, 20)] = 8
+    eye_sides: Annotated[int, number("Sides of an Eye's fighting die.", 1, 20)] = 8
+    movement_sides: Annotated[int, number("Sides of a movement die.", 1, 20)] = 6
     pyramid_sides: Annotated[
-        int, Meta(ge=1, le=20, description="Sides of the Pyramid's die, and the bank needed to try.")
+        int, number("Sides of the Pyramid's die, and the bank needed to try.", 1, 20)
     ] = 6
-    surprise_factor: Annotated[
-        int, Meta(ge=1, le=10, description="A surprise multiplies damage by this.")
-    ] = 2
+    surprise_factor: Annotated[int, number("A surprise multiplies damage by this.", 1, 10)] = 2
 
     # Societies.
-    morale: Annotated[
-        int, Meta(ge=0, le=20, description="Morale of a Dictatorship, or without societies.")
-    ] = 3
-    corporate_morale: Annotated[int, Meta(ge=0, le=20, description="Morale of a Corporate State.")] = 1
-    corporate_bonus: Annotated[int, Meta(ge=0, le=100, description="Its extra resources each turn.")] = 1
-    fanatic_morale: Annotated[int, Meta(ge=0, le=20, description="Morale of a Fanatic Theocracy.")] = 5
-    fanatic_markup: Annotated[
-        int, Meta(ge=1, le=10, description="Its diplomat's prices are multiplied by this.")
-    ] = 2
-    holy_morale: Annotated[int, Meta(ge=0, le=20, description="Morale of Geotheists with the Holy Land.")] = 7
-    exile_morale: Annotated[int, Meta(ge=0, le=20, description="Morale of Geotheists without it.")] = 1
-    utopia_morale: Annotated[int, Meta(ge=0, le=20, description="Morale of a Free-Love Utopia.")] = 5
-    utopia_discount: Annotated[
-        int, Meta(ge=1, le=10, description="Its diplomat's prices are divided by this.")
-    ] = 2
-    utopia_surcharge: Annotated[
-        int, Meta(ge=0, le=100, description="What it pays extra to attack troops.")
-    ] = 3
+    morale: Annotated[int, number("Morale of a Dictatorship, or without societies.", 0, 20)] = 3
+    corporate_morale: Annotated[int, number("Morale of a Corporate State.", 0, 20)] = 1
+    corporate_bonus: Annotated[int, number("Its extra resources each turn.", 0, 100)] = 1
+    fanatic_morale: Annotated[int, number("Morale of a Fanatic Theocracy.", 0, 20)] = 5
+    fanatic_markup: Annotated[int, number("Its diplomat's prices are multiplied by this.", 1, 10)] = 2
+    holy_morale: Annotated[int, number("Morale of Geotheists with the Holy Land.", 0, 20)] = 7
+    exile_morale: Annotated[int, number("Morale of Geotheists without it.", 0, 20)] = 1
+    utopia_morale: Annotated[int, number("Morale of a Free-Love Utopia.", 0, 20)] = 5
+    utopia_discount: Annotated[int, number("Its diplomat's prices are divided by this.", 1, 10)] = 2
+    utopia_surcharge: Annotated[int, number("What it pays extra to attack troops.", 0, 100)] = 3
 
 
 PARTS = ("devastation", "societies", "holy_land", "space_centers", "commanders", "diplomats", "illuminati")

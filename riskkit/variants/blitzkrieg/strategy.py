@@ -1,6 +1,7 @@
 """How the planner spends a bank: a knockout if it can, then zones, then just enough defense."""
 
 from collections.abc import Collection, Iterator
+from fractions import Fraction
 from functools import cached_property
 
 from riskkit.engine import Advice, Move, Prompt
@@ -91,6 +92,25 @@ class Strategy:
         sweep = self.survey.sweep(goals, kept)
         return sweep if sweep and sweep.bank + more <= self.bank else None
 
+    @cached_property
+    def threat(self) -> tuple[int, int]:
+        return danger(self.realm, self.seat, self.guards)
+
+    def is_rash(self, sweep: Sweep, kept: Collection[str]) -> bool:
+        """Whether a run of conquests would leave the player nearer to a knockout than digging in would."""
+        future, survey = type(self.realm)(self.realm.setup, self.position.copy()), self.survey
+        for name in survey.lands:
+            if name not in kept:
+                future.go_native(name)
+        for step in sweep.steps:
+            for seat in future.occupants(step.target):
+                future.remove(seat, step.target, future.army(seat, step.target))
+            future.position.owner[step.target] = self.seat if step.target in kept else None
+        exposure = danger(future, self.seat, guards_of(future))[0] - survey.per_kill * (
+            self.bank - sweep.bank + 1
+        )
+        return exposure >= 0 and exposure > self.threat[0] - survey.per_kill * self.bank
+
     # The aims.
 
     def settle(self) -> Iterator[Advice]:
@@ -157,7 +177,7 @@ class Strategy:
                 chance = memetic_chance(morale, army, realm.board.terrain[name], options)
                 harm = 2 + army.size + bonus.get(name, 0) + (15 if len(lands) == 1 else 0)
                 best.append((float(chance) * harm, name, chance))
-        gain, name, chance = max(best, default=(0, "", 0))
+        gain, name, chance = max(best, default=(0, "", Fraction(0)))
         if gain > price * (1 + len(self.rivals)) / 2 + hire / 2 and self.survey.lands:
             reason = f"A memetic attack turns {name} native with chance {chance}."
             yield Advice(Memetic(name) if has_one else Recruit(self.survey.lands[0], "diplomat"), reason)
@@ -174,6 +194,8 @@ class Strategy:
                 if sweep and sweep.cost <= zone.bonus * PAYBACK:
                     sweeps.append((sweep.cost / zone.bonus, zone.name, zone.bonus, sweep, kept))
         for _, name, bonus, sweep, kept in sorted(sweeps):
+            if self.is_rash(sweep, kept):
+                continue
             yield from self.pursue(
                 sweep, kept, f"About {max(sweep.cost, 1)} more completes {name}, which pays {bonus} a turn."
             )
@@ -198,7 +220,7 @@ class Strategy:
         room = min(self.bank // self.options.division_cost, MOST_DEFENDERS - sum(troops.values()))
         if room <= 0 or not self.survey.lands:
             return
-        spare, rival = danger(realm, self.seat, self.guards)
+        spare, rival = self.threat
         if spare >= 0:
             gates = [name for name in self.core if any(each not in self.core for each in realm.exits[name])]
             post = min(gates or self.survey.lands, key=lambda name: troops.get(name, 0))
