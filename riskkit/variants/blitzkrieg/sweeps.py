@@ -104,8 +104,18 @@ class Survey:
         owned = set(self.lands)
         steps = [Step(name, name) for name in goals if name in owned]
         left = [name for name in goals if name not in owned]
+        exits = self.realm.exits
+
+        def remoteness(name: str) -> tuple[float, int]:
+            return price[name] - self.per_kill * self.guard.get(name, 0), sum(
+                each in left for each in exits[name]
+            )
+
         while left:
-            here = min(left, key=lambda name: price[name] - self.per_kill * self.guard.get(name, 0))
+            # Going on from the last conquest saves raising a scout, and corners are best taken in passing.
+            onward = [name for name in exits[steps[-1].target] if name in left] if steps else []
+            way |= {name: Step(steps[-1].target, name) for name in onward}
+            here = min(onward or left, key=remoteness)
             if price[here] == inf:
                 return None
             path = []
