@@ -31,7 +31,7 @@ def land_colors(board: Board, scene: Scene) -> dict[str, str]:
 
     def fill(name: str, tile: Tile) -> str:
         if tile.state == "owned":
-            return colors.mix(paper, side(tile.owner).color, 0.46)
+            return colors.mix(paper, side(tile.owner).color, 0.46 if theme == "light" else 0.6)
         if tile.state == "neutral":
             return board.drawing.colors.get(name) or colors.TERRAIN[board.terrain[name]][theme]
         return colors.mix(paper, HORDE_LAND if tile.state == "horde" else BLOCKED_LAND, 0.8)
@@ -53,10 +53,13 @@ def _at(board: Board, x: float, y: float, turn: float = 0) -> str:
 def tile_svg(board: Board, name: str, tile: Tile) -> str:
     """A territory's troops in a row, the owner's first and crowned if it is shared, and its tokens below."""
     owned = tile.state == "owned"
-    counts = {tile.owner: 0} if owned and not tile.tokens else {}
+    counts = {tile.owner: 0} if owned and all(token.seat != tile.owner for token in tile.tokens) else {}
     counts |= {stack.seat: stack.count for stack in tile.stacks}
     seats = sorted(counts, key=lambda seat: not (owned and seat == tile.owner))
-    troops = [badge(seat, str(counts[seat] or "")) for seat in seats]
+    troops = [
+        badge(seat, str(counts[seat])) if counts[seat] else f'<g transform="scale(.6)">{badge(seat)}</g>'
+        for seat in seats
+    ]
     if owned and len(seats) > 1 and seats[0] == tile.owner:
         troops[0] += '<path class="rk-crown" d="M-6,-10l-1,-7 4,3 3,-5 3,5 4,-3-1,7Z"/>'
     rows = [(row, BADGE) for row in _rows([(each, BADGE + 1) for each in troops])]

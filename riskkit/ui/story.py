@@ -6,6 +6,7 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
+from riskkit.board import Board
 from riskkit.engine import Fact, Rules, Scene, Tile, View
 from riskkit.engine.events import Event
 from riskkit.odds.display import percent
@@ -62,8 +63,8 @@ def _numbers(value: object) -> list[int]:
 
 def dice_html(data: Mapping[str, Any]) -> str:
     """The dice that an event or a prompt holds, highest first, or nothing."""
-    if not _numbers(data.get("attack")):
-        faces = _numbers(data.get("dice"))[:MOST_DICE]
+    if not isinstance(data.get("attack"), list | tuple):
+        faces = _numbers(data["dice"])[:MOST_DICE] if isinstance(data.get("dice"), list | tuple) else []
         return f'<div class="rk-dice"><span>{"".join(map(die, faces))}</span></div>' if faces else ""
     beaten, hands = data.get("beaten"), []
     beaten = beaten if isinstance(beaten, list | tuple) and len(beaten) == 2 else ((), ())
@@ -98,23 +99,32 @@ def facts_html(facts: Iterable[Fact]) -> str:
 
 
 def facts_line(facts: Iterable[Fact]) -> str:
-    return " ".join(f"<span>{escape(each.label)} <b>{escape(fact_text(each))}</b></span>" for each in facts)
+    return " ".join(
+        f'<span class="{"rk-long" * is_long(each)}">'
+        f"{escape(each.label)} <b>{escape(fact_text(each))}</b></span>"
+        for each in facts
+    )
 
 
-def holdings(scene: Scene) -> dict[int | None, tuple[int, int]]:
+def is_long(fact: Fact) -> bool:
+    """Whether a fact is a sentence, such as a mission, that a player's card has no room for."""
+    return len(fact_text(fact)) > 26
+
+
+def holdings(board: Board, scene: Scene) -> dict[int | None, tuple[int, int]]:
     """The troops and the territories of each side that has any."""
     totals: dict[int | None, list[int]] = {}
-    for tile in scene.tiles.values():
+    for name, tile in scene.tiles.items():
         for stack in tile.stacks:
             totals.setdefault(stack.seat, [0, 0])[0] += stack.count
-        if tile.state in ("owned", "horde"):
+        if tile.state in ("owned", "horde") and board.terrain[name] not in ("space", "asteroids"):
             totals.setdefault(tile.owner, [0, 0])[1] += 1
     return {seat: (troops, land) for seat, (troops, land) in totals.items()}
 
 
 def players_html(view: View, scene: Scene, bots: Sequence[str] = ()) -> str:
     """A card for each player, in the order of play."""
-    rules, held, cards = view.rules, holdings(scene), []
+    rules, held, cards = view.rules, holdings(view.board, scene), []
     position = rules.position
     for seat in dict.fromkeys([*(seat for seat in position.order if seat is not None), *rules.seats]):
         troops, land = held.get(seat, (0, 0))

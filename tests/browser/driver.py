@@ -139,7 +139,7 @@ class Lab:
     def theme(self, name):
         """Switch to "Light" or "Dark"."""
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {name}']")
+        self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {name}']", state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def reload(self):
@@ -301,6 +301,12 @@ class TableDriver:
         script = """table => [...table.querySelectorAll('.rk-open use, .rk-target use')].map(
             lit => table.querySelector(`[data-at][href="${lit.getAttribute('href')}"]`).dataset.territory)"""
         return self.root.evaluate(script)
+
+    def color(self, territory):
+        """The fill that the browser gives a territory of the Plotly figure, as #rrggbb."""
+        trace = self.root.locator(f".trace{self.evaluate(f'table.map._uids[{territory!r}]')} .js-fill").first
+        fill = trace.evaluate("shape => getComputedStyle(shape).fill")
+        return "#" + bytes(map(int, re.findall(r"\d+", fill))).hex()
 
     @property
     def position(self):

@@ -3,6 +3,7 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from riskkit.engine import Decision, Form, Game, IllegalMove, Move, View
@@ -26,14 +27,26 @@ class Composer:
         self.reset()
 
     def reset(self, only: type[Move] | None = None) -> None:
-        """Drop the selection. A decision that is all one form keeps that form open."""
+        """Drop the selection. A decision with one form to fill in keeps that `usual` form open."""
         self.only, self.path = only, ()
         adjustable = [form for form in self.in_panel() if form.fields]
         simple = not self.map_kinds() and len(adjustable) == 1 and not self.decision.offers
         self.usual = adjustable[0] if simple else None
         self.show(self.usual)
-        if len(self.forms) == 1 and self.forms[0].suggested.path and self.forms[0].fields and not self.brush:
-            self.select(self.forms[0].suggested.path)
+        on_map = [form for form in self.forms if form.suggested.path]
+        if len(on_map) == 1 and not self.brush and not self.decision.is_offer(on_map[0].suggested):
+            self.usual = on_map[0]
+            self.select(on_map[0].suggested.path)
+
+    def repeat(self, move: Move) -> None:
+        """Take up the same kind of move in the same places again, if it is still open."""
+        for form in self._starting(move.path):
+            if type(form.suggested) is type(move) and form.suggested.path == move.path:
+                self.path = move.path
+                self.show(form)
+                chosen = {name: getattr(move, name) for name in form.fields}
+                self.values = chosen if move in form else {}
+                return
 
     def show(self, form: AnyForm | None) -> None:
         self.open, self.values = form, {}
@@ -71,7 +84,7 @@ class Composer:
     def _starting(self, path: tuple[str, ...]) -> list[AnyForm]:
         return [
             form
-            for form in self.forms
+            for form in (self._strokes if self.brush else self.forms)
             if self.only in (None, type(form.suggested)) and form.suggested.path[: len(path)] == path
         ]
 
@@ -88,37 +101,41 @@ class Composer:
                 kinds.setdefault(name, []).append(type(form.suggested))
         return kinds
 
+    @cached_property
+    def _strokes(self) -> list[AnyForm]:
+        """The decision's own moves on the map, if they are of one kind with no odds and at most an amount."""
+        own = [f for f in self.forms if f.suggested.path and not self.decision.is_offer(f.suggested)]
+        plain = (
+            len({type(form.suggested) for form in own}) == 1
+            and len(own[0].suggested.path_fields()) == 1
+            and len({form.suggested.path for form in own}) == len(own)
+            and [type(values) for values in own[0].fields.values()] in ([], [range])
+            and not self.view.facts(own[0].suggested)
+        )
+        return own if plain else []
+
+    @property
+    def brush_kind(self) -> type[Move] | None:
+        return type(self._strokes[0].suggested) if self._strokes else None
+
     @property
     def brush(self) -> bool:
-        """Whether a click plays at once: one kind of move, one territory, no odds, and at most an amount."""
-        own = [
-            form for form in self.forms if form.suggested.path and not self.decision.is_offer(form.suggested)
-        ]
-        if not own or self.only not in (None, type(own[0].suggested)):
-            return False
-        first = own[0]
-        return (
-            len({type(form.suggested) for form in own}) == 1
-            and len(first.suggested.path_fields()) == 1
-            and len({form.suggested.path for form in own}) == len(own)
-            and [type(values) for values in first.fields.values()] in ([], [range])
-            and not self.view.facts(first.suggested)
-        )
+        """Whether a click plays at once, as placing an army does."""
+        return bool(self._strokes) and self.only in (None, self.brush_kind)
 
     @property
     def most(self) -> int:
         """The largest amount that one click of the brush could place."""
-        ranges = (values for form in self.forms if form.suggested.path for values in form.fields.values())
+        ranges = (values for form in self._strokes for values in form.fields.values())
         return max((values[-1] for values in ranges if isinstance(values, range)), default=1)
 
     def click(self, name: str, amount: int = 1) -> Move | None:
         """Take a click on the map. Returns the move if it is ready to play, or raises IllegalMove."""
-        if self.brush and not self.path:
+        if self.brush and self.path != (name,):
             for form in self._starting((name,)):
-                if not self.decision.is_offer(form.suggested):
-                    amounts = {key: _clamp(amount, values) for key, values in form.fields.items()}
-                    stroke: Move = dataclasses.replace(form.suggested, **amounts)
-                    return stroke
+                amounts = {key: _clamp(amount, values) for key, values in form.fields.items()}
+                stroke: Move = dataclasses.replace(form.suggested, **amounts)
+                return stroke
             raise self.why_not((name,))
         if name in self.onward():
             self.select((*self.path, name))

@@ -51,7 +51,9 @@ class Controls:
         """A row of buttons of which one is down."""
 
         def chip(text: str, value: T) -> str:
-            return self.button(text, lambda: choose(value), style="rk-on" if value == now else "")
+            tie, down = self.bind(f"{label}: {text}", lambda _: choose(value)), value == now
+            state = f'class="{"rk-on" * down}" aria-pressed="{str(down).lower()}"'
+            return f"<button {tie} {state}>{escape(text)}</button>"
 
         chips = "".join(chip(text, value) for text, value in options.items())
         return f'<span class="rk-chips" role="group" aria-label="{escape(label)}">{chips}</span>'

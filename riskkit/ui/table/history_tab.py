@@ -32,7 +32,7 @@ def standings(game: Game) -> list[Point]:
     for step in sorted({*steps[1 :: 1 + len(steps) // MOST_POINTS], steps[0], game.steps}):
         rules = game.fork(step=step).view(None).rules
         if rules.position.round:
-            points.append(Point(step, rules.position.round, story.holdings(rules.scene())))
+            points.append(Point(step, rules.position.round, story.holdings(game.board, rules.scene())))
     return points
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from riskkit.arguments import folded
 from riskkit.engine import Move
 from riskkit.engine.words import listed
-from riskkit.ui.story import facts_html
+from riskkit.ui.story import div, facts_html
 from riskkit.ui.table.composer import AnyForm, Composer
 from riskkit.ui.table.controls import Controls, buttons, note, row, words
 
@@ -35,7 +35,7 @@ class MovePanel:
         guide = (
             f"{'Or click' if composer.open else 'Now click'} a bright territory ({onward})." if onward else ""
         )
-        cancel = self.ui.button("Cancel", composer.reset, key="escape")
+        cancel = "" if composer.usual else self.ui.button("Cancel", composer.reset, key="escape")
         return (
             f'<div class="rk-title">{escape(" → ".join(composer.path))}</div>'
             + self._form()
@@ -65,6 +65,8 @@ class MovePanel:
             parts.append(note("Click a bright territory to see what it can do."))
         if len(kinds) > 1:
             labels: dict[str, type[Move] | None] = {"Any": None, **{kind.label: kind for kind in kinds}}
+            if composer.brush_kind:
+                labels = {kind.label: None if kind is composer.brush_kind else kind for kind in kinds}
             parts.append(self.ui.chips("Kind of move", labels, composer.only, composer.reset))
         return "".join(parts)
 
@@ -118,8 +120,9 @@ class MovePanel:
         choose, label = partial(self.composer.values.__setitem__, name), words(name)
         if isinstance(values, range) and len(values) > 4:
             return row(label, self.ui.slider(label, values, now, choose))
-        options = values if isinstance(values, Mapping) else {_spelled(value): value for value in values}
-        return row(label, self.ui.choice(label, options, now, choose))
+        options = values if isinstance(values, Mapping) else {spelled(value): value for value in values}
+        control = self.ui.choice(label, options, now, choose)
+        return div("rk-row", control) if label in options else row(label, control)
 
     def _panel_moves(self, *first: str) -> str:
         """The moves that need no map. One that is complete plays at once, with its odds under it."""
@@ -154,7 +157,7 @@ class MovePanel:
         self.composer.show(form)
 
 
-def _spelled(value: object) -> str:
+def spelled(value: object) -> str:
     if isinstance(value, bool) or value is None:
         return {True: "Yes", False: "No", None: "None"}[value]
     return ", ".join(map(str, value)) or "None" if isinstance(value, tuple) else str(value)

@@ -1,5 +1,6 @@
 """The panel's main tab: whose move it is, what is asked, the odds, and the story so far."""
 
+from collections.abc import Sequence
 from functools import partial
 from html import escape
 from random import Random
@@ -33,6 +34,7 @@ class PlayTab(Tab):
         self.amount = 1
         self._composer: Composer | None = None
         self._composed: object = None
+        self._last: tuple[int | None, Move] | None = None  # a fight stays in hand for its next round
 
     @property
     def composer(self) -> Composer | None:
@@ -41,6 +43,8 @@ class PlayTab(Tab):
         actor = None if sitting.curtained else sitting.actor
         if self._composed != (now := (sitting.game.prompt, actor)):
             self._composed, self._composer = now, None if actor is None else Composer(sitting.game, actor)
+            if self._composer and self._last and self._last[0] == actor and story.latest_dice(sitting.news):
+                self._composer.repeat(self._last[1])
         return self._composer
 
     def wait(self) -> int | None:
@@ -66,19 +70,11 @@ class PlayTab(Tab):
             self.play(move)
 
     def play(self, move: object) -> None:
-        """Play a person's move. If they can go on from the same territory, it stays selected."""
-        sitting = self.sitting
-        actor, path = sitting.actor, move.path if isinstance(move, Move) else ()
-        sitting.play(move)
+        """Play a person's move or roll."""
+        if isinstance(move, Move) and move.path:
+            self._last = self.sitting.actor, move
+        self.sitting.play(move)
         self.paused = False
-        if (composer := self.composer) and sitting.actor == actor and len(path) > 1:
-            again = [form for form in composer.forms if type(form.suggested) is type(move)]
-            if any(form.suggested.path == path for form in again) and story.latest_dice(sitting.news):
-                composer.select(path)
-                composer.show(next(form for form in again if form.suggested.path == path))
-                assert composer.open and isinstance(move, Move)
-                if move in composer.open:
-                    composer.adopt(move)
 
     def undo(self) -> None:
         self.sitting.undo()
@@ -99,25 +95,32 @@ class PlayTab(Tab):
             asked = self.sitting.view().prompt
             about = [asked.details.get(key) for key in ("territory", "source", "target")] if asked else []
             places = [name for name in about if isinstance(name, str) and name in board.neighbors]
-            return events_svg(board, news) + outlines(board, places if composer else (), "chosen")
+            return events_svg(board, news) + (self._plan(places) if composer else "")
         path, onward = composer.path, composer.onward()
         if not path:
             rest = [name for name in board.territories if name not in onward]
-            return outlines(board, rest, "shade") + outlines(board, onward, "open") + events_svg(board, news)
+            edge = "open" if len(rest) >= len(onward) / 2 else "open rk-most"
+            return outlines(board, rest, "shade") + outlines(board, onward, edge) + events_svg(board, news)
+        onward = onward or (composer.onward(path[:-1]) if len(path) > 1 else {})
         return (
             outlines(board, [name for name in board.territories if name not in (*path, *onward)], "dim")
             + outlines(board, onward, "target")
             + outlines(board, onward, "dashes")
-            + outlines(board, path, "chosen")
-            + f'<g class="rk-plan">{arrow(board, *path[-2:]) if len(set(path[-2:])) == 2 else ""}</g>'
+            + self._plan(path)
         )
+
+    def _plan(self, path: Sequence[str]) -> str:
+        """The places that a decision is about."""
+        board = self.game.board
+        way = arrow(board, *path[-2:]) if len(set(path[-2:])) == 2 else ""
+        return f'{outlines(board, path, "chosen")}<g class="rk-plan">{way}</g>'
 
     def panel(self, ui: Controls) -> str:
         sitting, view = self.sitting, self.sitting.view()
         news = [event for event in sitting.news if event.known_to(sitting.viewer)]
         asked = view.prompt.details if view.prompt else {}
-        dice = "" if story.dice_html(asked) else story.latest_dice(news or ())
-        log = story.log_html(view, view.log[-STORY_LINES:], len(news))
+        dice = "" if story.dice_html(asked) or sitting.running else story.latest_dice(news)
+        log = story.log_html(view, view.log[-STORY_LINES:], 0 if sitting.running else len(news))
         return self._who(ui) + story.div("rk-main", self._main(ui)) + story.div("rk-story", dice, log)
 
     def _who(self, ui: Controls) -> str:
@@ -177,7 +180,7 @@ class PlayTab(Tab):
             "" if composer.path else story.facts_html(composer.view.facts()),
             MovePanel(self, ui, composer).html(),
         ]
-        if not composer.view.position.round:
+        if not composer.view.position.round and not composer.open:
             tip = "A bot makes everyone's remaining choices of the set-up"
             parts.append(ui.button("Quick set-up", sitting.quick_set_up, key="q", style="rk-go", tip=tip))
         if sitting.untouched and (saves := self.table.autosave.recent(self.game)):
@@ -185,7 +188,15 @@ class PlayTab(Tab):
             parts.append(buttons(ui.button(f"Resume the game saved {saved_at(saves[0])}", resume)))
         if sitting.guarded and sitting.viewer is None:
             parts.append(ui.button("Show my secrets", partial(setattr, sitting, "revealed", sitting.actor)))
-        return "".join(parts) + ("" if composer.path or composer.open else self._interruptions(ui))
+        return "".join(parts) + (
+            "" if composer.path or composer.open else self._interruptions(ui) + self._own()
+        )
+
+    def _own(self) -> str:
+        """The viewer's cards and missions in full."""
+        view = self.view()
+        facts = () if view.player is None else view.rules.scene().players.get(view.player, ())
+        return story.div("rk-own", story.facts_line(filter(story.is_long, facts)))
 
     def _interruptions(self, ui: Controls) -> str:
         sitting, prompt = self.sitting, self.game.prompt
@@ -206,9 +217,7 @@ class PlayTab(Tab):
 
     def _narration(self, ui: Controls) -> str:
         sitting = self.sitting
-        news = [
-            event.text for event in sitting.news if event.known_to(sitting.viewer) and event.kind != "turn"
-        ]
+        news = [event for event in sitting.news if event.known_to(sitting.viewer)]
         pause = partial(setattr, self, "paused", not self.paused)
 
         def step() -> None:
@@ -228,7 +237,9 @@ class PlayTab(Tab):
                 self.table.speed,
                 partial(setattr, self.table, "speed"),
             )
-            + "".join(story.asked(text) for text in news[-4:])
+            + story.div(
+                "rk-stage", story.latest_dice(news), *(story.asked(event.text) for event in news[-4:])
+            )
             + (self._interruptions(ui) if self.paused else "")
         )
 

@@ -15,7 +15,7 @@ KEYS = {
     "U, H": "Undo, hint",
     "Space, P, N": "Skip, pause or step the narration",
     "1 to 8": "The tabs",
-    "F": "Full screen",
+    "+, -, F": "Zoom in, zoom out, full screen",
 }
 
 

@@ -1,28 +1,8 @@
 // Shows the regions that the kernel paints, and tells it what is pressed. No rule or state lives here.
-const REGIONS = ["bar", "land", "pieces", "strip", "panel", "sheet"];
+// It is served joined to morph.js and viewport.js.
+const REGIONS = ["bar", "land", "colors", "pieces", "strip", "panel", "sheet"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const MAX_UPLOAD = 9_000_000; // Jupyter's server drops the connection on a message over 10 MiB
-
-// Patches `old` to match `fresh`, so that focus, scrolling and a slider being dragged all survive.
-function morph(old, fresh) {
-  const wanted = [...fresh.childNodes];
-  wanted.forEach((node, i) => {
-    const have = old.childNodes[i];
-    if (!have) return old.append(node);
-    if (have.nodeName !== node.nodeName || have.type !== node.type) return have.replaceWith(node);
-    if (node.nodeType !== Node.ELEMENT_NODE) return void (have.nodeValue = node.nodeValue);
-    if (node.matches("details") && have.textContent === node.textContent) return void (have.className = node.className);
-    const { value, checked } = node;
-    if (!have.isEqualNode(node)) {
-      for (const { name } of [...have.attributes]) if (!node.hasAttribute(name)) have.removeAttribute(name);
-      for (const each of node.attributes) if (have.getAttribute(each.name) !== each.value) have.setAttribute(each.name, each.value);
-      morph(have, node);
-    } else if (!node.querySelector("input, select") && !node.matches("input, select")) return;
-    else morph(have, node);
-    if (have.matches("input:not([type=file]), select") && !have.editing) Object.assign(have, { value, checked });
-  });
-  while (old.childNodes.length > wanted.length) old.lastChild.remove();
-}
 
 function download({ name }, [bytes]) {
   const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(new Blob([bytes])) });
@@ -33,13 +13,20 @@ function download({ name }, [bytes]) {
 function render({ model, el }) {
   el.classList.add("rk-screen");
   el.innerHTML = `<div class="rk-bar"></div>
-    <div class="rk-map"><div class="rk-land-layer"></div><div class="rk-pieces-layer"></div><div class="rk-tip" hidden></div></div>
+    <div class="rk-map">
+      <div class="rk-land-layer"></div><div class="rk-colors-layer"></div><div class="rk-pieces-layer"></div>
+      <div class="rk-tip" hidden></div>
+      <div class="rk-zoom">
+        <button data-zoom="1.5" data-key="+" title="Zoom in (+), then drag the map">+</button>
+        <button data-zoom="0.66" data-key="-" title="Zoom out (-)">−</button>
+      </div>
+    </div>
     <div class="rk-strip"></div><div class="rk-sheet"></div><div class="rk-panel" aria-live="polite"></div>`;
   el.setAttribute("data-lm-suppress-shortcuts", "true");
   el.tabIndex = -1;
   const part = (name) => el.querySelector(`.rk-${name}-layer, :scope > .rk-${name}`);
   const [map, tip] = [el.querySelector(".rk-map"), el.querySelector(".rk-tip")];
-  const table = () => el.closest(".rk-table");
+  const view = viewport(el);
   const me = Math.random().toString(36).slice(2);
   const shown = {};
   let sent = 0, timer, queued, pointed;
@@ -51,13 +38,15 @@ function render({ model, el }) {
 
   function paint() {
     const focused = el.contains(document.activeElement);
+    const newBoard = shown.land !== model.get("land");
     for (const name of REGIONS) {
       if (shown[name] === model.get(name)) continue;
       const fresh = document.createElement("template");
       fresh.innerHTML = shown[name] = model.get(name);
       morph(part(name), fresh.content);
-      if (name === "land") fit();
     }
+    if (newBoard) view.restart();
+    else if (view.crowded()) view.fit();
     if (focused && (!el.contains(document.activeElement) || document.activeElement.disabled)) el.focus({ preventScroll: true });
     if (focused && document.activeElement === el) el.querySelector("[data-eager]")?.focus({ preventScroll: true });
     const pulse = model.get("pulse");
@@ -67,18 +56,6 @@ function render({ model, el }) {
     if (pulse.wait != null) timer = setTimeout(() => send("tick", pulse.number), pulse.wait);
     if (queued && el.dataset.busy === "false") slide(queued);
     if (!tip.hidden) tip.textContent = model.get("tips")[pointed] ?? "";
-  }
-
-  // The panel takes what the map leaves. The Plotly figure has a fixed size, and is scaled to lie exactly under the map's SVG.
-  function fit() {
-    const svg = part("land").firstElementChild;
-    if (!svg || !table() || !map.clientWidth) return table()?.style.setProperty("--panel", "360px");
-    const { width, height } = svg.viewBox.baseVal;
-    const spare = el.clientWidth - (map.clientHeight * width) / height;
-    table().style.setProperty("--panel", `${Math.round(Math.min(Math.max(spare, 300), 460))}px`);
-    const zoom = Math.min(map.clientWidth / width, map.clientHeight / height);
-    const [x, y] = [(map.clientWidth - zoom * width) / 2, (map.clientHeight - zoom * height) / 2];
-    table().style.setProperty("--fit", `translate(${x}px, ${y}px) scale(${(zoom * width) / svg.dataset.width})`);
   }
 
   function point(target) {
@@ -118,7 +95,7 @@ function render({ model, el }) {
     if (!el.contains(document.activeElement) || (event.detail && target)) el.focus({ preventScroll: true });
     if (target?.dataset.territory) pick(event, target);
     else if (target?.dataset.do) send(target.dataset.do);
-    else if (target?.matches(".rk-full")) document.fullscreenElement ? document.exitFullscreen() : table().requestFullscreen();
+    else if (target?.matches(".rk-full")) document.fullscreenElement ? document.exitFullscreen() : el.closest(".rk-table").requestFullscreen();
   });
   el.addEventListener("input", ({ target }) => {
     target.editing = target.matches("input:not([type=checkbox])");
@@ -152,10 +129,13 @@ function render({ model, el }) {
   });
   map.addEventListener("pointerover", (event) => point(event.target.closest("[data-territory]")));
   map.addEventListener("pointerleave", () => point());
-  map.addEventListener("focusin", (event) => point(event.target));
+  map.addEventListener("focusin", ({ target }) => {
+    if (target.matches("use:focus-visible")) view.reveal(target);
+    point(target);
+  });
 
   const deliver = (message, buffers) => message.answers?.startsWith(me) && download(message, buffers);
-  const resizing = new ResizeObserver(fit);
+  const resizing = new ResizeObserver(view.restart);
   resizing.observe(el);
   model.on("change:pulse", paint);
   model.on("msg:custom", deliver);

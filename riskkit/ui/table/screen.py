@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 import traitlets
 
 from riskkit.board import Board
-from riskkit.ui.atlas import board_figure, fitting_width, territory_traces
+from riskkit.ui.atlas import board_figure, natural_width, territory_traces
 from riskkit.ui.story import asset
 from riskkit.ui.svg import shape_defs, shape_id, view_box
 
@@ -18,11 +18,12 @@ from riskkit.ui.svg import shape_defs, shape_id, view_box
 class Screen(anywidget.AnyWidget):
     """Shows the HTML of each region, and reports what is pressed. All of its state is the kernel's."""
 
-    _esm = asset("table/screen.js")
+    _esm = "".join(asset(f"table/{name}.js") for name in ("morph", "viewport", "screen"))
     _css = asset("look.css") + asset("table/table.css")
 
     bar = traitlets.Unicode().tag(sync=True)
     land = traitlets.Unicode().tag(sync=True)  # the territories' outlines, which take the clicks
+    colors = traitlets.Unicode().tag(sync=True)
     pieces = traitlets.Unicode().tag(sync=True)
     strip = traitlets.Unicode().tag(sync=True)
     panel = traitlets.Unicode().tag(sync=True)
@@ -31,35 +32,45 @@ class Screen(anywidget.AnyWidget):
     pulse = traitlets.Dict().tag(sync=True)  # the painting's number, the message answered, the wait to a tick
 
 
+class _Figure(go.FigureWidget):  # type: ignore[misc]
+    """A figure that reaches the browser whole. Plotly's own opens empty, and a busy page may draw it so."""
+
+    _whole = False
+
+    def __init__(self, figure: go.Figure) -> None:
+        super().__init__(figure)
+        self._config = {**self._config, "staticPlot": True, "responsive": False}
+        self._whole = True
+        self.open()
+
+    def open(self) -> None:
+        if self._whole:
+            super().open()
+
+
 class Map(ipywidgets.Box):  # type: ignore[misc]
-    """The board as a Plotly figure whose territories change color."""
+    """The board as a Plotly figure, which is drawn once."""
+
+    board: Board | None = None
 
     def __init__(self) -> None:
-        super().__init__()
-        self.add_class("rk-board")
-        self.board: Board | None = None
-        self.figure: go.FigureWidget | None = None
-        self._fills: dict[str, str] = {}
+        super().__init__(_dom_classes=["rk-board"])
 
-    def paint(self, board: Board, fills: Mapping[str, str]) -> None:
-        """Recolor the territories that changed, or draw another board."""
-        if self.figure is None or board != self.board:
-            self._draw(board, fills)
-        elif changed := [name for name in fills if fills[name] != self._fills[name]]:
-            colors = {"fillcolor": [fills[name] for name in changed]}
-            self.figure.plotly_restyle(colors, [self._traces[name] for name in changed])
-            # Private API. Without it a reloaded page draws the colors that the figure was made with.
-            self.figure._widget_data[:] = self.figure._data
-        self._fills = dict(fills)
+    def colors(self, board: Board, fills: Mapping[str, str]) -> str:
+        """A style sheet that gives the territories these fills. Another board gets a new figure.
 
-    def _draw(self, board: Board, fills: Mapping[str, str]) -> None:
-        old, self.board = self.figure, board
-        self.figure = go.FigureWidget(board_figure(board, fitting_width(board), fills=fills))
-        self.figure._config = {**self.figure._config, "staticPlot": True, "responsive": False}
-        self._traces = territory_traces(self.figure)
-        self.children = (self.figure,)
-        if old is not None:
-            old.close()
+        Restyling would redraw every trace, and is lost on a page that is still loading or reloads.
+        """
+        if board != self.board:
+            figure = _Figure(board_figure(board, natural_width(board)))
+            self._uids = {name: figure.data[index].uid for name, index in territory_traces(figure).items()}
+            old, self.children, self.board = self.children, (figure,), board
+            for each in old:
+                each.close()
+        rules = (
+            f".trace{self._uids[name]} .js-fill{{fill:{fill}!important}}" for name, fill in fills.items()
+        )
+        return f"<style>{''.join(rules)}</style>"
 
 
 @lru_cache(maxsize=16)
@@ -71,6 +82,6 @@ def land_svg(board: Board) -> str:
         for name, (x, y) in board.drawing.anchors.items()
     )
     return (
-        f'<svg class="rk-art" {view_box(board)} data-width="{fitting_width(board)}" tabindex="0" '
+        f'<svg class="rk-art" {view_box(board)} data-width="{natural_width(board)}" tabindex="0" '
         f'aria-label="The map. Arrow keys move, and Enter picks.">{shape_defs(board)}{shapes}</svg>'
     )

@@ -195,15 +195,16 @@ class Table(ipywidgets.Box):  # type: ignore[misc]
                 board, scene = view.board, view.rules.scene()
                 layers = f"<g>{tab.marks()}</g>{scene_svg(board, scene)}<g>{tab.labels()}</g>"
                 screen.land, heading = land_svg(board), story.heading_html(view, scene)
-                screen.pieces = f'<svg class="rk-art" {view_box(board)}>{layers}</svg>'
+                screen.colors = self.map.colors(board, tab.fills(board, scene))
+                screen.pieces = (
+                    f'<svg class="rk-art rk-on-{board.drawing.theme}" {view_box(board)}>{layers}</svg>'
+                )
                 screen.strip = story.legend_html(view, scene) + story.players_html(
                     view, scene, self.sitting.labels
                 )
                 screen.tips = {name: story.tile_text(view, name, tile) for name, tile in scene.tiles.items()}
             screen.bar, self._handlers = self._bar(ui, heading), ui.handlers
             self._pulse(None if tab.paused else tab.wait())
-        if self.sitting:  # last, so that the pieces need not wait for Plotly
-            self.map.paint(board, tab.fills(board, scene))
 
     def _bar(self, ui: Controls, heading: str) -> str:
         tabs = (

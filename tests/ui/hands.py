@@ -1,0 +1,87 @@
+"""Works a table without a browser, by sending it what the screen would."""
+
+from html.parser import HTMLParser
+
+import riskkit as rk
+
+REGIONS = ("bar", "land", "colors", "pieces", "strip", "panel", "sheet")
+
+
+class Page(HTMLParser):
+    """Some HTML's tags, text and live controls."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.words, self.controls = [], [], []
+        self.feed(html)
+        self.text = " ".join(" ".join(self.words).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        if "data-do" in (attributes := dict(attributes)):
+            self.controls.append(attributes)
+
+    def handle_data(self, data):
+        self.words.append(data)
+
+
+class Hands:
+    def __init__(self, *arguments, autosave=False, **named):
+        self.table, self.downloads = rk.play(*arguments, autosave=autosave, **named), {}
+        self.table.screen.send = lambda message, buffers: self.downloads.update({message["name"]: buffers[0]})
+
+    @property
+    def game(self):
+        return self.table.game
+
+    @property
+    def html(self):
+        return "".join(getattr(self.table.screen, region) for region in REGIONS)
+
+    @property
+    def text(self):
+        screen = self.table.screen
+        return " ".join([Page(screen.bar + screen.panel + screen.sheet + screen.strip).text, *screen.tips.values()])
+
+    @property
+    def controls(self):
+        screen = self.table.screen
+        return Page(screen.panel + screen.sheet + screen.bar).controls
+
+    @property
+    def notice(self):
+        return Page(self.table._notice).text
+
+    def send(self, name, value=None, *buffers):
+        self.table._receive(None, {"name": name, "value": value}, buffers)
+        assert not self.table.errors, self.notice
+        return self
+
+    def has(self, label):
+        return any(each["data-do"].startswith(label) for each in self.controls)
+
+    def press(self, label, value=None, *buffers):
+        """Use the control with this label, or else the first whose label starts so."""
+        names = [each["data-do"] for each in self.controls]
+        found = [n for n in names if label in (n.partition("@")[0], n.partition(": ")[2])] or [n for n in names if n.startswith(label)]
+        assert found, f"No {label!r} among {names}"
+        return self.send(found[0], value, *buffers)
+
+    def set(self, label, value):
+        """Set a slider, box or drop-down, or press one of a row of chips."""
+        chip = f"{label}: {value}"
+        return self.press(chip) if self.has(chip) else self.press(label, value)
+
+    def click(self, *territories, shift=False):
+        for name in territories:
+            self.send("territory", [name, shift])
+        return self
+
+    def confirm(self):
+        return self.send(next(each["data-do"] for each in self.controls if each.get("data-key") == "enter"))
+
+    def tick(self):
+        return self.send("tick", self.table.screen.pulse["number"])
+
+    def skip(self):
+        return self.press("Skip") if self.has("Skip") else self

@@ -1,0 +1,98 @@
+"""Every kind of move of every game can be made with the table's own controls."""
+
+import dataclasses
+from collections.abc import Mapping
+from random import Random
+
+import pytest
+
+import riskkit as rk
+from riskkit.ui.table.controls import words
+from riskkit.ui.table.move_panel import spelled
+from tests.ui.hands import Hands
+
+EXTRAS = {
+    "devastation": {"nuclear": True, "missions": True},
+    "blitzkrieg": {"preset": "full", "board": "2210"},
+}
+
+
+def make(hands, form, values):
+    """Make a move by clicks and controls alone."""
+    composer, move, names = hands.table.tab.composer, form.suggested, hands.game.players
+    if move.path:
+        if composer.path != move.path:
+            hands.press("Cancel") if hands.has("Cancel") else None
+            if len(composer.map_kinds()) > 1:
+                hands.set("Kind of move", move.label)
+            if composer.brush:
+                return hands.click(*move.path)
+            hands.click(*move.path)
+        if type(composer.move) is not type(move):
+            hands.set("Kind of move", move.label)
+    elif type(composer.move) is not type(move):
+        if not hands.has(f"{move.label}…") and not hands.has(move.describe(names)):
+            hands.press("Cancel")
+        if not hands.has(f"{move.label}…"):
+            return hands.press(move.describe(names))
+        hands.press(f"{move.label}…")
+    if composer.open is not form:
+        hands.press("Which", move.describe(names))
+    for name, value in values.items():
+        options = form.fields[name]
+        label = (
+            next(k for k in options if options[k] == value)
+            if isinstance(options, Mapping)
+            else spelled(value)
+        )
+        if len(options) > 1:
+            hands.set(words(name), label)
+    return hands.confirm()
+
+
+def pick(composer, rng, made):
+    """A form of the kind that has been made least, and random values for it."""
+    kinds = list(dict.fromkeys(type(form.suggested) for form in composer.forms))
+    kind = min(kinds, key=lambda kind: made.count(kind) + rng.random())
+    made.append(kind)
+    form = rng.choice([form for form in composer.forms if type(form.suggested) is kind])
+    if kind is composer.brush_kind:
+        return form, {name: values[0] for name, values in form.fields.items()}
+    values = {
+        k: rng.choice(list(v.values() if isinstance(v, Mapping) else v)) for k, v in form.fields.items()
+    }
+    if composer.objection(dataclasses.replace(form.suggested, **values)):
+        values = {name: getattr(form.suggested, name) for name in form.fields}
+    return form, values
+
+
+@pytest.mark.parametrize("name", rk.games())
+def test_the_controls_make_the_move_that_was_meant(name, moves=20, seed=1):
+    hands, rng, made = Hands(name, 3, seed=seed, **EXTRAS.get(name, {})), Random(seed), []
+    while len(made) < moves and hands.skip().game.prompt:
+        if hands.has("I am"):
+            hands.press("I am")
+        if len(made) >= 3 and hands.has("Quick set-up"):
+            hands.press("Quick set-up")
+            continue
+        form, values = pick(hands.table.tab.composer, rng, made)
+        twin = hands.game.fork()
+        twin.play(meant := dataclasses.replace(form.suggested, **values))
+        make(hands, form, values)
+        assert hands.game.steps >= twin.steps, (meant, hands.notice)
+        assert hands.game.fork(step=twin.steps).position == twin.position, meant
+    assert len(set(made)) > 1
+
+
+@pytest.mark.parametrize("name", rk.games())
+def test_every_tab_and_any_click_works_in_every_game(name):
+    game = rk.new_game(name, 3, seed=2, max_rounds=3, **EXTRAS.get(name, {}))
+    game.run("random", until="round")
+    hands = Hands(game, bots="random").skip()
+    for territory in Random(1).sample(game.board.territories, 5):
+        before = hands.html
+        assert hands.click(territory).skip().html != before or hands.notice
+    for tab in ("History", "Luck", "Rules", "Game", "New", "Edit"):
+        assert not hands.press(tab).notice
+    hands.click(game.board.territories[0])
+    assert hands.has("Play from here"), hands.text
