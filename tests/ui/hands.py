@@ -85,3 +85,10 @@ class Hands:
 
     def skip(self):
         return self.press("Skip") if self.has("Skip") else self
+
+
+def duel():
+    """A classic position: Blue holds Brazil with 10, against 5 in Peru and 1 everywhere else."""
+    names = rk.load_map("classic").territories
+    owner, armies = dict.fromkeys(names, 1) | {"Brazil": 0}, dict.fromkeys(names, 1) | {"Brazil": 10, "Peru": 5}
+    return {"order": [0, 1], "owner": owner, "armies": armies}

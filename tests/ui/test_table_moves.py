@@ -94,5 +94,7 @@ def test_every_tab_and_any_click_works_in_every_game(name):
         assert hands.click(territory).skip().html != before or hands.notice
     for tab in ("History", "Luck", "Rules", "Game", "New", "Edit"):
         assert not hands.press(tab).notice
+    if hands.has("Edit anyway"):
+        hands.press("Edit anyway")
     hands.click(game.board.territories[0])
     assert hands.has("Play from here"), hands.text

@@ -25,8 +25,8 @@ class EditTab(Tab):
     territory: str | None = None
 
     def enter(self) -> None:
+        self.unveiled = not self.sitting.view().rules.has_secrets
         if self._drawn_from is not self.game.prompt:
-            self.unveiled = not self.sitting.guarded
             self.copy_game()
 
     def copy_game(self) -> None:

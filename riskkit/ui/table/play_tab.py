@@ -1,12 +1,13 @@
 """The panel's main tab: whose move it is, what is asked, the odds, and the story so far."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from html import escape
 from random import Random
 from typing import TYPE_CHECKING
 
-from riskkit.engine import Decision, IllegalMove, Move, Planner
+from riskkit.engine import Decision, Move, Planner
 from riskkit.engine.bots import bots_of
 from riskkit.engine.prompts import Dice
 from riskkit.engine.words import listed
@@ -161,11 +162,11 @@ class PlayTab(Tab):
     def _curtain(self, ui: Controls) -> str:
         sitting = self.sitting
         assert sitting.actor is not None
-        name, reveal = self.game.players[sitting.actor], partial(setattr, sitting, "revealed", sitting.actor)
+        name = self.game.players[sitting.actor]
         return (
             story.asked(f"Pass the screen to {name}.")
             + note("The others look away: secrets stay hidden until this button is pressed.")
-            + ui.button(f"I am {name}", reveal, key="enter", style="rk-go", at=self.game.steps)
+            + ui.button(f"I am {name}", sitting.reveal, key="enter", style="rk-go", at=self.game.steps)
         )
 
     def _decision(self, ui: Controls, composer: Composer) -> str:
@@ -187,7 +188,7 @@ class PlayTab(Tab):
             resume = partial(self.table.open_file, saves[0])
             parts.append(buttons(ui.button(f"Resume the game saved {saved_at(saves[0])}", resume)))
         if sitting.guarded and sitting.viewer is None:
-            parts.append(ui.button("Show my secrets", partial(setattr, sitting, "revealed", sitting.actor)))
+            parts.append(ui.button("Show my secrets", sitting.reveal))
         return "".join(parts) + (
             "" if composer.path or composer.open else self._interruptions(ui) + self._own()
         )
@@ -248,14 +249,9 @@ class PlayTab(Tab):
         assert isinstance(prompt, Dice)
 
         def enter(text: str) -> None:
-            digits = text.strip()
-            packed = digits.isdecimal() and len(digits) == len(prompt.sides) and max(prompt.sides) < 10
-            try:
-                self.play(" ".join(digits) if packed else text)
-            except IllegalMove as refusal:
-                if "no valid" in refusal.reason:
-                    raise IllegalMove(refusal.rule, f"Type the faces as numbers, not {text!r:.40}.") from None
-                raise
+            if not re.fullmatch(r"[0-9\s,-]+", text):
+                raise ValueError(f"Type the faces as numbers, such as 6 2 1; got {text!r:.40}.")
+            self.play(" ".join(re.findall("[0-9]" if max(prompt.sides) < 10 else "[0-9]+", text)))
 
         sizes = " ".join(f"d{sides}" for sides in prompt.sides)
         return (

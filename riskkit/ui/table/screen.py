@@ -36,6 +36,7 @@ class _Figure(go.FigureWidget):  # type: ignore[misc]
     """A figure that reaches the browser whole. Plotly's own opens empty, and a busy page may draw it so."""
 
     _whole = False
+    _config: dict[str, object]
 
     def __init__(self, figure: go.Figure) -> None:
         super().__init__(figure)
@@ -52,6 +53,7 @@ class Map(ipywidgets.Box):  # type: ignore[misc]
     """The board as a Plotly figure, which is drawn once."""
 
     board: Board | None = None
+    children: tuple[_Figure, ...]
 
     def __init__(self) -> None:
         super().__init__(_dom_classes=["rk-board"])

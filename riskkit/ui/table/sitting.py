@@ -31,6 +31,7 @@ class Sitting:
         self.real_dice = self.setup.dice == "manual"
         self.hide_secrets = True
         self.revealed: int | None = None  # who last said that the screen is theirs
+        self._revealed_in = 0  # the turn in which they said it
         self.interrupter: int | None = None  # who is making an offer out of turn
         self.news: list[Event] = []
         self.file: Path | None = None  # its autosave
@@ -104,6 +105,17 @@ class Sitting:
         if not self.guarded:
             return self.actor
         return self.actor if self.revealed == self.actor else None
+
+    def reveal(self) -> None:
+        """The actor has the screen to themselves."""
+        self.revealed, self._revealed_in = self.actor, self.game.position.turn
+
+    def cover_up(self) -> None:
+        """Forget who had the screen once it may have left them. A player keeps it through their own turn."""
+        position = self.game.position
+        own_turn = position.round > 0 and position.player == self.revealed
+        if position.turn != self._revealed_in or not (own_turn or self.actor == self.revealed):
+            self.revealed = None
 
     def view(self) -> View:
         return self.game.view(self.viewer)

@@ -10,7 +10,7 @@ import msgspec
 
 from riskkit.engine import Game
 from riskkit.engine.bots import bots_of
-from riskkit.engine.saves import write_atomically
+from riskkit.storage import write_atomically
 from riskkit.ui.table.sitting import Seat, Sitting
 
 FOLDER = "riskkit-saves"

@@ -2,7 +2,6 @@
 
 import traceback
 import warnings
-import weakref
 from collections.abc import Callable
 from functools import partial
 from html import escape
@@ -14,7 +13,8 @@ from IPython.core.getipython import get_ipython
 
 from riskkit.arguments import folded, match_name
 from riskkit.engine import Game, IllegalMove, Variant, load_game
-from riskkit.engine.saves import parse_game, write_atomically
+from riskkit.engine.saves import parse_game
+from riskkit.storage import write_atomically
 from riskkit.ui import story
 from riskkit.ui.pieces import scene_svg
 from riskkit.ui.replay import replay_html
@@ -54,7 +54,7 @@ class Table(ipywidgets.Box):  # type: ignore[misc]
         self._handlers: dict[str, Handler] = {}
         self._notice, self._message, self._painted = "", "", object()
         self.tab: Tab = Lobby(self)
-        self.tabs = {Lobby.name: self.tab}
+        self.tabs: dict[str, Tab] = {Lobby.name: self.tab}
         if isinstance(game, Path):
             self.open_file(game, bots)
         elif game is not None:
@@ -63,9 +63,8 @@ class Table(ipywidgets.Box):  # type: ignore[misc]
         super().__init__([self.map, self.screen], _dom_classes=["rk", "rk-table", *story.PLAIN_TEXT.split()])
         self.paint()
         self.screen.on_msg(self._receive)
-        if shell := get_ipython():  # type: ignore[no-untyped-call]
-            alive = weakref.ref(self)
-            shell.events.register("post_run_cell", lambda _: (table := alive()) and table.catch_up())
+        if shell := get_ipython():
+            shell.events.register("post_run_cell", lambda _: self.catch_up())
 
     @property
     def game(self) -> Game | None:
@@ -140,13 +139,18 @@ class Table(ipywidgets.Box):  # type: ignore[misc]
             return self._pulse(self.screen.pulse["wait"])
         handler = self._handlers.get(name, lambda _: None)
         fine = self._guard(partial(handler, (value, bytes(buffers[0])) if buffers else value))
-        if name == "tick" and not fine:
-            self.tab.paused = True
+        if not fine and self.tab.wait() is not None and (name == "tick" or self.game_moved):
+            self.tab.paused = True  # or a bot's fault would come again at every tick
         self._repaint()
 
+    @property
+    def game_moved(self) -> bool:
+        """Whether the game has moved since it was last painted."""
+        return self.game is not None and self.game.prompt is not self._painted
+
     def catch_up(self) -> None:
-        """Repaint if code has moved the game since the last painting."""
-        if self.sitting and self.sitting.game.prompt is not self._painted:
+        """Repaint if a cell has moved the game."""
+        if self.sitting and self.game_moved:
             self.sitting.news, self.sitting.interrupter = [], None
             self.show(PlayTab.name)
             self._repaint()
@@ -187,6 +191,8 @@ class Table(ipywidgets.Box):  # type: ignore[misc]
         ui.handlers["tick"] = lambda _: tab.tick()
         ui.handlers["territory"] = lambda click: tab.click(*click)
         ui.handlers["too large"] = lambda file: self.say(TOO_LARGE.format(*file), "refusal")
+        if self.sitting:
+            self.sitting.cover_up()
         heading = "<b>riskkit</b> <span>Choose a game</span>"
         with screen.hold_sync():
             screen.panel, screen.sheet = tab.panel(ui) + self._notice, tab.sheet(ui)

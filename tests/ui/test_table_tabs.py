@@ -1,0 +1,177 @@
+"""The lobby, the timeline, the luck meter, the threat map, the editor and the table's files."""
+
+import json
+import math
+from fractions import Fraction
+
+import pytest
+
+import riskkit as rk
+from riskkit.engine.retelling import retold
+from riskkit.engine.saves import dump_game, parse_game
+from riskkit.ui.table import threat_tab
+from riskkit.ui.table.history_tab import standings
+from riskkit.ui.table.luck_tab import fairness, luck_by_side
+from tests.ui.hands import Hands, duel
+
+
+def played(name="apocalyte/zombies", rounds=2, **options):
+    game = rk.new_game(name, seed=4, **options)
+    for _ in range(rounds + 1):
+        game.run("random", until="round")
+    return game
+
+
+def test_the_lobby_starts_the_game_that_was_chosen():
+    hands = Hands()
+    assert hands.game is None
+    hands.set("Scenario", "Mutants").set("Board", "Teaching").set("Players", "2").set("Preset", "Written")
+    hands.set("Name 1", "North").set("Seat 2", "The random bot").set("Seed", " 7 ").set("Moves", "4")
+    game = hands.set("Dice", "Real").press("Start").game
+    assert (game.name, game.board.shipped, game.seed) == ("apocalyte/mutants", "teaching", 7)
+    assert game.players == ("North", "Orange")
+    assert game.options == rk.new_game(game.name, preset="written", moves=4).options
+    assert hands.table.sitting.bots == [None, "random"] and hands.table.sitting.real_dice
+
+
+@pytest.mark.parametrize("name", rk.games())
+def test_the_lobby_offers_and_explains_every_game_and_preset(name):
+    variant = rk.new_game(name).view(None).rules.setup.variant
+    family, _, scenario = variant.title.partition(": ")
+    hands = Hands().set("Game", family)
+    if scenario:
+        hands.set("Scenario", scenario)
+    assert variant.summary in hands.text
+    for preset in variant.preset_names:
+        assert not hands.set("Preset", preset.capitalize()).notice
+
+
+def test_the_lobby_says_what_is_wrong_and_keeps_the_choices():
+    hands = Hands().set("Name 1", "North")
+    assert "moves=-1 is not allowed" in hands.set("Moves", "-1").notice
+    assert "whole number" in hands.set("Seed", "x").press("Start").notice
+    assert "broken.map" in hands.press("Your own map", "broken.map", b"[Territories]\nnonsense").notice
+    assert hands.set("Seed", "").press("Start").game.players[0] == "North"
+
+
+def test_the_lobby_plays_on_an_uploaded_map():
+    board = rk.load_map("teaching").to_dict() | {"name": "Mine"}
+    hands = Hands().set("Game", "Classic Risk").press("Your own map", "mine.json", json.dumps(board).encode())
+    assert hands.press("Start").game.board.name == "Mine"
+
+
+def test_the_timeline_shows_the_past_and_a_branch_keeps_the_other_line():
+    game = played()
+    hands, step, now = Hands(game), game.steps - 30, game.position
+    past = Hands(game.fork(step=step))
+    assert hands.press("History").set("Step", str(step)).table.screen.tips == past.table.screen.tips
+    assert hands.press("Branch here").game.position == past.game.position
+    assert game.position == now
+    assert hands.press("Game").press("Back to").game is game
+
+
+def test_the_charts_count_armies_and_land():
+    game = played("classic")
+    position, last = game.position, standings(game)[-1]
+    for seat in range(3):
+        held = position.held_by(seat)
+        assert last.held[seat] == (sum(position.armies[name] for name in held), len(held))
+    assert Hands(game).press("History").html.count("<polyline") == 6
+
+
+def test_luck_is_losses_against_their_exact_expectation():
+    hands = Hands("classic", 2, position=duel(), dice="manual", cards="none", bots="rush")
+    hands.click("Brazil", shift=True).click("Brazil", "Peru").confirm().skip()
+    hands.press("Faces", "6 6 6 1 1").skip().press("Faces", "6 6 6 1 1")
+    losses = rk.roll(3, 2).map(lambda both: both[0])
+    assert losses.mean == Fraction(7161, 7776)
+    for game in (hands.game, parse_game(dump_game(hands.game))):
+        luck = luck_by_side(game.log)
+        assert (luck[0].lost, luck[1].lost) == (0, 4)
+        assert luck[0].score == pytest.approx(2 * losses.mean / math.sqrt(2 * losses.variance))
+        assert luck[1].score == pytest.approx(-luck[0].score)
+    assert "Lost 0 in 2 rolls, against 1.8 expected" in hands.press("Luck").text
+
+
+def test_the_fairness_test():
+    assert "5 more rolls" in fairness([5, 5, 5, 5, 5, 0])
+    assert "χ² = 13.40" in fairness([5, 8, 9, 8, 10, 20]) and "2.0%" in fairness([5, 8, 9, 8, 10, 20])
+    assert "suspicious" in fairness([5, 5, 5, 5, 5, 35])
+    assert "No sign" in fairness([10] * 6)
+
+
+def test_the_threat_map_lays_the_forecast_over_the_board(monkeypatch):
+    monkeypatch.setattr(threat_tab, "QUICK", 0.2)
+    position = {"scenario": "zombies", "order": [0, 1, None], "horde": {"Peru": 60}}
+    position["armies"] = {"Peru": [0, 1], "Japan": [3, 0], "Ural": [0, 3]}
+    hands = Hands("apocalyte/zombies", 2, seed=1, position=position)
+    before, colors = hands.game.position, hands.table.screen.colors
+    falls = hands.press("Threats").tick().table.tab.result.falls
+    assert falls["Peru"].value > 0 == falls["Japan"].value
+    assert f">{falls['Peru'].value:.0%}</text>" in hands.table.screen.pieces
+    assert falls["Peru"].interval_text in hands.text
+    assert hands.table.screen.colors != colors and hands.game.position == before
+
+
+def test_the_editor_makes_a_puzzle_that_opens_elsewhere():
+    hands = Hands("apocalyte/zombies", 2, seed=1, moves=3).press("Edit").press("Empty the board")
+    hands.click("Peru").set("Armies, Blue", "7").set("Supplies", "2").click("Japan").set("Horde", "4")
+    [(name, data)] = hands.press("Download").downloads.items()
+    for game in (Hands().press("Open a save", name, data).game, hands.press("Play from here").game):
+        position = game.position
+        assert position.occupied() == ["Peru"] and position.armies["Peru"] == [7, 0]
+        assert (position.supplies["Peru"], game.options.moves) == (2, 3) and position.horde["Japan"] >= 4
+
+
+def test_the_editor_says_what_is_wrong_with_a_draft():
+    hands = Hands("classic", 2, position=duel(), cards="none").press("Edit").click("Peru").set("Armies", "-3")
+    assert "armies" in hands.text and not hands.has("Play from here")
+    assert hands.set("Armies", "3").has("Play from here")
+
+
+def test_a_dead_kernel_costs_no_move_and_the_seats_come_back(tmp_path):
+    hands = Hands("classic", 2, position=duel(), bots="rush", autosave=tmp_path)
+    assert not list(tmp_path.iterdir())
+    hands.click("Brazil", "Brazil")
+    from_the_lobby = Hands(autosave=tmp_path).press("classic,")
+    from_the_same_cell = Hands("classic", autosave=tmp_path).press("Resume")
+    for again in (from_the_lobby, from_the_same_cell):
+        assert again.game.position == hands.game.position
+        assert again.table.sitting.bots == [None, "rush"]
+
+
+def test_a_new_game_never_overwrites_an_autosave(tmp_path):
+    for clicks in (1, 2):
+        Hands("classic", 2, position=duel(), bots="rush", autosave=tmp_path).click(*["Brazil"] * clicks)
+    assert {rk.load_game(path).position.armies["Brazil"] for path in tmp_path.glob("*.json")} == {11, 12}
+
+
+def test_a_failed_autosave_is_said_and_play_goes_on(tmp_path):
+    (tmp_path / "taken").touch()
+    hands = Hands("classic", 2, position=duel(), bots="rush", autosave=tmp_path / "taken")
+    assert "Autosave has stopped" in hands.click("Brazil").text
+    assert hands.click("Brazil").game.position.armies["Brazil"] == 12
+
+
+def test_a_save_goes_down_and_up_and_a_broken_one_leaves_the_game_alone():
+    hands = Hands(played()).press("Game").press("Download save")
+    [(name, data)], game = hands.downloads.items(), hands.game
+    assert "cut short" in hands.press("Open a save", name, data[:-40]).notice
+    assert hands.game is game
+    assert hands.press("Open a save", name, data).game is not game
+    assert hands.game.position == game.position
+
+
+@pytest.mark.parametrize("name", ["classic", "apocalyte/infection"])
+def test_a_retelling_has_every_public_event_once(name):
+    game = played(name)
+    for each in (game, parse_game(dump_game(game))):
+        assert [event for _, news in retold(each) for event in news] == game.view(None).log
+
+
+def test_a_turn_that_no_longer_replays_is_still_told():
+    game = played("classic")
+    save = json.loads(dump_game(game))
+    save["turns"][2]["answers"][0] = {"move": "fly"}
+    loaded = parse_game(json.dumps(save).encode())
+    assert [event for _, news in retold(loaded) for event in news] == game.view(None).log
