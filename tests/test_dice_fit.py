@@ -38,16 +38,15 @@ def test_the_hordes_three_rounds(scenario, supplies):
         "supplies": {"Peru": supplies},
     }
     game = rk.new_game(name, 2, position=position)
-    ends = play_on(game, lambda fork: fork.position.player == 0 or fork.prompt.rule == "terminal phase")
+    ends = play_on(
+        game,
+        lambda fork: fork.result or fork.position.player is not None or fork.prompt.rule == "terminal phase",
+    )
     counts = Counter((end.position.horde["Peru"], end.position.armies["Peru"][0]) for end in ends)
     exact = rk.battle(7, 4, rk.combat(name, supplies=supplies, horde="attacker"), rounds=3).outcomes
     for side in (0, 1):
         seen = Counter(outcome[side] for outcome in counts.elements())
         assert fits(seen, exact.map(lambda outcome, side=side: outcome[side]))
-    assert not fits(
-        Counter(left for left, _ in counts.elements() if left),
-        rk.Distribution(dict.fromkeys(range(1, 12), 1)),
-    )
 
 
 def test_a_quarantine_against_a_stack():

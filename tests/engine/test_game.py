@@ -116,7 +116,7 @@ def test_a_position_restarts_a_turn_but_not_from_its_middle():
         each.run(until="round")
     assert again.position == game.position
     game.step()
-    with pytest.raises(ValueError, match="middle of a turn.*save.*fork"):
+    with pytest.raises(ValueError, match=r"middle of a turn.*save.*fork"):
         rk.new_game("apocalyte/demons", position=game.position.to_dict())
 
 
