@@ -87,11 +87,11 @@ class Diplomacy(Conquest[DevastationPosition, DevastationOptions]):
 
     def offer_alliance(self, seat: int, move: OfferAlliance) -> Steps[None]:
         members = tuple(sorted([seat, *move.allies]))
-        what = "an alliance{terms} of {members:names}"
+        what = "an alliance of {members:names}{terms}"
         terms: dict[str, Any] = {
             "by": seat,
             "members": members,
-            "terms": " with consultation" * move.consultation,
+            "terms": ", with consultation" * move.consultation,
         }
         self.note(ALLIANCES, f"{{by:name}} proposes {what}.", only=members, **terms)
         for ally in move.allies:
