@@ -1,0 +1,67 @@
+"""Install riskkit into an empty environment outside the checkout, and use it as a newcomer would.
+
+python .ci/check_install.py                              a wheel built from this checkout
+python .ci/check_install.py git+file://$PWD              any other arguments go to pip install
+python .ci/check_install.py -r binder/requirements.txt
+"""
+
+import json
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+GAME = "import riskkit as rk; print(rk.new_game('apocalyte/aliens', seed=1).run('planner').reason)"
+
+
+def check_lab(programs: Path, home: Path) -> None:
+    """`riskkit lab` copies the notebooks and serves the start page."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    token = secrets.token_hex()
+    flags = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--ServerApp.port_retries=0"]
+    flags += [f"--IdentityProvider.token={token}", "--log-level=ERROR"]
+    server = subprocess.Popen([programs / "riskkit", "lab", *flags], cwd=home)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        for _ in range(180):
+            try:
+                with direct.open(
+                    f"http://127.0.0.1:{port}/api/contents/00-start.ipynb?token={token}"
+                ) as reply:
+                    assert json.load(reply)["content"]["cells"]
+                    return
+            except OSError:
+                time.sleep(1)
+        sys.exit("JupyterLab did not serve the start notebook.")
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def main(source: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        home, programs = Path(folder), Path(folder) / "env" / "bin"
+        venv.create(programs.parent, with_pip=True, symlinks=True)
+        pip = [programs / "python", "-m", "pip", "--quiet"]
+        if not source:
+            subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", home, ROOT], check=True)
+            source = [str(next(home.glob("riskkit-*.whl")))]
+        subprocess.run([*pip, "install", *source], cwd=ROOT, check=True)
+        for place in (home, ROOT):  # in the checkout, its package shadows the installed one
+            subprocess.run([programs / "python", "-c", GAME], cwd=place, check=True)
+        check_lab(programs, home)
+        lesson = min((home / "riskkit-notebooks" / "lessons").glob("*.ipynb"))
+        subprocess.run([programs / "jupyter", "execute", lesson], cwd=home, check=True)
+    print("The installed package works.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
