@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from riskkit.odds.chains import MarkovChain
 
 REMEMBERED_ARMIES = 200
+LEAST_GIVEN = 1e-15
 
 
 def roll(
@@ -128,6 +129,11 @@ class Battle:
     @cached_property
     def given_win(self) -> Battle:
         """The same battle once it is known that the attacker wins."""
+        if self.terms.truncates and not self.exact and self.win < LEAST_GIVEN:
+            raise ValueError(
+                f"The chance to win is below {LEAST_GIVEN}, and floats for so many armies drop such chances. "
+                "Use exact=True for the odds given a win."
+            )
         if not self.win:
             raise ValueError("The attacker's chance to win is 0, so there are no odds given a win.")
         ground = self.terms.ground

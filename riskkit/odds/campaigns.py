@@ -54,6 +54,7 @@ class Campaign:
     stops: tuple[Stop, ...] = ()
     taken: tuple[Probability, ...] = ()
     _arrivals: Distribution[int] | None = None  # the survivors of the last battle, given that all were won
+    _safe: int = 0  # how many of the first territories cannot fail to fall, whatever a float of 1 suggests
 
     @property
     def route(self) -> tuple[str, ...]:
@@ -104,8 +105,17 @@ class Campaign:
         left = {ground.armies(*end): weight for end, weight in ends.items()}
         wins = {end[0]: weight for end, weight in left.items() if ground.verdict(*end) == "win"}
         chance = readable(self.win * min(share(sum(wins.values()), sum(left.values())), 1))
+        safe = self._safe + (
+            self._safe == len(self.stops)
+            and len(wins) == len(left)
+            and (len(left) == 1 or not terms.truncates)
+        )
         return replace(
-            self, stops=stops, taken=(*self.taken, chance), _arrivals=Distribution(wins) if wins else None
+            self,
+            stops=stops,
+            _safe=safe,
+            taken=(*self.taken, chance),
+            _arrivals=Distribution(wins) if wins else None,
         )
 
     def to_frame(self) -> pd.DataFrame:
@@ -125,6 +135,12 @@ class Campaign:
 
         return campaign_figure(self, title)
 
+    def _shown(self) -> list[Probability]:
+        return [
+            display.Rounded(chance) if chance == 1 and place >= self._safe and not self.exact else chance
+            for place, chance in enumerate(self.taken)
+        ]
+
     def _title(self) -> str:
         through = display.plural(len(self.stops), "territory", "territories")
         return f"{display.plural(self.attackers, 'attacker')} through {through}"
@@ -133,7 +149,9 @@ class Campaign:
         return Terms(self.attackers, 0, Combat(), self.stay).staying()
 
     def __repr__(self) -> str:
-        return f"<Campaign of {self._title()}: wins {display.percent(self.win)}. {self._conventions()}>"
+        return (
+            f"<Campaign of {self._title()}: wins {display.percent(self._shown()[-1])}. {self._conventions()}>"
+        )
 
     def _repr_html_(self) -> str:
         rows = [
@@ -141,13 +159,15 @@ class Campaign:
                 *(stop.name, f"{stop.defenders:,}", stop.combat.name or "your own", f"{stop.leave:,}"),
                 *(display.bar(chance, display.ATTACK), display.chance(chance)),
             )
-            for stop, chance in zip(self.stops, self.taken, strict=True)
+            for stop, chance in zip(self.stops, self._shown(), strict=True)
         ]
         note = self._conventions()
         if self._arrivals:
             note += f" After a win, {display.number(self._arrivals.mean)} reach the last one on average."
         header = ("territory", "defenders", "combat", "left behind", "", "taken")
-        return display.table(f"{self._title()}: {display.percent(self.win)} to take all", rows, header, note)
+        return display.table(
+            f"{self._title()}: {display.percent(self._shown()[-1])} to take all", rows, header, note
+        )
 
 
 def is_several(value: object) -> bool:

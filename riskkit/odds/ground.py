@@ -2,7 +2,7 @@
 
 A state is the losses so far. Its *level* is both sides' losses together, and `lost` is the attacker's part.
 Every round that changes anything raises the level, conversions or not, so nothing ever loops. Away from the
-edges, where a side has too few armies for all its dice, all states have the same steps: that ground is *open*.
+edges, where a side is short of dice, all states have the same steps: that ground is *open*.
 """
 
 from bisect import bisect_right

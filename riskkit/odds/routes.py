@@ -148,7 +148,8 @@ def best_split(
         raise ValueError(f"territories must be a number or a list of different names; got {names!r}.")
     stops, least = stops_of(dict.fromkeys(names, 0), combat, leave), whole("least", least)
     fighters = max(armies("attackers", attackers) - armies("stay", stay), 0)
-    spare = armies("defenders", defenders) - least * len(stops)
+    defenders = armies("defenders", defenders)
+    spare = defenders - least * len(stops)
     if spare < 0:
         raise ValueError(f"{defenders} defenders cannot put {least} in each of {len(stops)} territories.")
     most = fighters + defenders * any(stop.combat.converts == "attacker" for stop in stops)

@@ -1,4 +1,4 @@
-"""The calculator's two charts. They are small SVGs, which redraw at a slider's pace and take the theme's colors."""
+"""The calculator's charts, as small SVGs that redraw at a slider's pace and take the theme's colors."""
 
 import math
 from collections import defaultdict
@@ -33,7 +33,7 @@ def _rect(x: float, y: float, width: float, height: float, paint: str, tip: str)
 
 def _chart(name: str, caption: str, width: int, parts: list[str]) -> Html:
     picture = f'<svg viewBox="0 0 {width} {HEIGHT}" role="img" aria-label="{caption}">{"".join(parts)}</svg>'
-    return Html(f'<figure class="rk-{name}"><figcaption>{caption}</figcaption>{picture}</figure>')
+    return Html(f'<figure class="odds-{name}"><figcaption>{caption}</figcaption>{picture}</figure>')
 
 
 def survivors(battle: Battle, width: int) -> Html:
@@ -51,7 +51,7 @@ def survivors(battle: Battle, width: int) -> Html:
     first, last = (first - 3, last + 3) if last - first < 4 else (first, last)
     pitch, floor = (width - LEFT - 8) / (last - first + 1), HEIGHT - BOTTOM
     highest = max(sum(stack.values()) for stack in bars.values())
-    rise, line, parts = (floor - TOP) / highest, _nice(highest / 4), []
+    rise, line, parts = (floor - TOP) / highest, _nice(highest / 5.5), []
     for count in range(int(highest / line + 1e-9) + 1):
         y = floor - count * line * rise
         parts.append(f'<path d="M{LEFT} {y:.1f}H{width - 8}"/>')
@@ -89,7 +89,7 @@ def heat_map(battle: Battle) -> Html:
     most = step * HEAT_SQUARES
     if not fits(replace(terms, attackers=most, defenders=most), MOST_HEAT_CELLS * 2):
         return Html(
-            '<figure class="rk-heat"><figcaption>Too many armies for a heat map</figcaption></figure>'
+            '<figure class="odds-heat"><figcaption>Too many armies for a heat map</figcaption></figure>'
         )
     stops = {"stay": terms.stay, "retreat_at": terms.retreat_at, "goal": terms.goal}
     table = win_table(most, most, terms.combat, rounds=terms.rounds, **stops)
@@ -112,7 +112,9 @@ def heat_map(battle: Battle) -> Html:
         _text(-(TOP + middle), 11, "defenders", more='transform="rotate(-90)"'),
     ]
     for place, win in enumerate((1, 0.75, 0.5, 0.25, 0)):
-        paint = f'class="rk-key" fill="{ATTACK if win > 0.5 else DEFENSE}" fill-opacity="{abs(2 * win - 1)}"'
+        paint = (
+            f'class="odds-key" fill="{ATTACK if win > 0.5 else DEFENSE}" fill-opacity="{abs(2 * win - 1)}"'
+        )
         parts.append(_rect(right, TOP + 20 * place, 10, 14, paint, f"{win:.0%}"))
         parts.append(_text(right + 14, TOP + 20 * place + 11, f"{win:.0%}", "start"))
-    return _chart("heat", "Chance to win, by armies", int(right + 50), parts)
+    return _chart("heat", "Chance to win, by armies", int(right + 56), parts)

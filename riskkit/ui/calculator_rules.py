@@ -40,11 +40,11 @@ def sized(control: Any, width: int) -> Any:
 
 
 def row(*controls: Any) -> widgets.HBox:
-    return widgets.HBox(controls).add_class("rk-row")
+    return widgets.HBox(controls).add_class("odds-row")
 
 
 def _choice(label: str, options: dict[str, Any], width: int, tooltip: str = "") -> widgets.Dropdown:
-    """The value is the option's name, since a drop-down takes the value None to mean that nothing is chosen."""
+    """The value is the option's name, since a drop-down takes None to mean that nothing is chosen."""
     return sized(widgets.Dropdown(description=label, options=list(options), tooltip=tooltip), width)
 
 
@@ -110,7 +110,7 @@ class Builder:
             ),
         }
         self.controls |= shared
-        self.box = widgets.VBox([*rows, row(*shared.values())]).add_class("rk-builder")
+        self.box = widgets.VBox([*rows, row(*shared.values())]).add_class("odds-builder")
 
     def _side(self, prefix: str, dice: int) -> list[Any]:
         def number(label: str, value: int, low: int, high: int, width: int, tooltip: str) -> Any:
@@ -120,18 +120,18 @@ class Builder:
 
         def several(label: str, value: str) -> Any:
             tooltip = "One number, or one for each die"
-            return sized(widgets.Text(value, description=label, continuous_update=False, tooltip=tooltip), 58)
+            return sized(widgets.Text(value, description=label, continuous_update=False, tooltip=tooltip), 48)
 
         made = {
             "dice": number(
-                f"{prefix.capitalize()} dice", dice, 1, MOST_DICE, 78, "The most dice, at one an army"
+                f"{prefix.capitalize()} dice", dice, 1, MOST_DICE, 84, "The most dice, at one an army"
             ),
             "sides": several("Sides", "6"),
             "modifier": several("+ each", "0"),
-            "highest": number("+ high", 0, -20, 20, 46, "Added to the highest die"),
-            "lowest": number("+ low", 0, -20, 20, 46, "Added to the lowest die compared"),
-            "reroll": _choice("Re-roll", REROLLS, 106),
-            "save": _choice("Save", SAVES, 68, "A roll that cancels each loss"),
+            "highest": number("+ high", 0, -20, 20, 42, "Added to the highest die"),
+            "lowest": number("+ low", 0, -20, 20, 42, "Added to the lowest die compared"),
+            "reroll": _choice("Re-roll", REROLLS, 98),
+            "save": _choice("Save", SAVES, 64, "A roll that cancels each loss"),
             "kills": _choice("Kills", KILLS, 90, "What this side's successes kill"),
         }
         self.controls |= {f"{prefix}_{part}": control for part, control in made.items()}

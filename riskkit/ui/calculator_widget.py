@@ -15,12 +15,25 @@ from riskkit.ui.calculator_rules import RulesPicker, row, sized
 
 SLIDER_ARMIES = 100
 MOST_TYPED_ARMIES = 10_000
+WIDEST_FRACTION = 42
 ROUNDS = (1, 2, 3, 4, 5, 10, 20)
 SECOND_RULES = "apocalyte/zombies"
 
 
 def _stat(label: str, value: str) -> str:
-    return f"<div><dt>{label}</dt><dd>{html(value)}</dd></div>"
+    return f"<div><span>{label}</span><b>{html(value)}</b></div>"
+
+
+def _stacked(chance: Fraction) -> str:
+    if chance.denominator == 1:
+        return "exactly"
+    top, bottom = map(display.digits, chance.as_integer_ratio())
+    if len(bottom) > WIDEST_FRACTION:
+        top, bottom = (
+            f"{part[:10]}…{part[-10:]} ({len(part):,} digits)" if len(part) > 30 else part
+            for part in (top, bottom)
+        )
+    return f'= <span class="odds-stacked"><span>{top}</span><span>{bottom}</span></span>'
 
 
 def _fraction(terms: Terms) -> str:
@@ -31,7 +44,7 @@ def _fraction(terms: Terms) -> str:
             win = battle(
                 terms.attackers, terms.defenders, terms.combat, rounds=terms.rounds, exact=True, **stops
             ).win
-            return f"= {display.fraction(Fraction(win))}"
+            return _stacked(Fraction(win))
     return "battle(…, exact=True) gives the fraction"
 
 
@@ -39,15 +52,17 @@ def _report(odds: Battle, code: str, rival: Battle | None, narrow: bool) -> Html
     shown = odds._shown()
     split = "".join(f'<i style="flex:{float(p):.5f};background:{color}"></i>' for _, p, color in shown)
     stats = [_stat(name, display.percent(p)) for name, p, _ in shown[1:]]
-    stats.append(_stat("Attackers left", f"{display.number(odds.attackers_left.mean)} on average"))
-    stats.append(_stat("Defenders left", f"{display.number(odds.defenders_left.mean)} on average"))
-    gap = f'<span class="rk-gap">{100 * (odds.win - rival.win):+.2f} points</span>' if rival else ""
+    stats.append(_stat("Mean attackers left", display.number(odds.attackers_left.mean)))
+    stats.append(_stat("Mean defenders left", display.number(odds.defenders_left.mean)))
+    gap = f'<span class="odds-gap">{100 * (odds.win - rival.win):+.2f} points</span>' if rival else ""
     return Html(
-        '<div class="rk-odds tex2jax_ignore mathjax_ignore"><div class="rk-headline"><div class="rk-lead">'
-        f'<div class="rk-label">Attacker wins</div><span class="rk-win">{html(display.percent(shown[0][1]))}</span>'
-        f'{gap}<div class="rk-fraction">{html(_fraction(odds.terms))}</div><div class="rk-split">{split}</div></div>'
-        f"<dl>{''.join(stats)}</dl></div>{survivors(odds, 310 if narrow else 480)}{heat_map(odds)}"
-        f'<div class="rk-words">{html(odds.terms.conventions())} {html(odds.terms.combat)} '
+        '<div class="odds-report tex2jax_ignore mathjax_ignore"><div class="odds-headline"><div class="odds-lead">'
+        '<div class="odds-label">Attacker wins</div>'
+        f'<span class="odds-win">{html(display.percent(shown[0][1]))}</span>{gap}'
+        f'<div class="odds-fraction">{_fraction(odds.terms)}</div><div class="odds-split">{split}</div></div>'
+        f'<div class="odds-stats">{"".join(stats)}</div></div>'
+        f"{survivors(odds, 310 if narrow else 480)}{heat_map(odds)}"
+        f'<div class="odds-words">{html(odds.terms.conventions())} {html(odds.terms.combat)} '
         f"<code>{html(code)}</code></div></div>"
     )
 
@@ -57,7 +72,7 @@ class _Armies:
 
     def __init__(self, label: str, count: int) -> None:
         slider = widgets.IntSlider(count, min=0, max=SLIDER_ARMIES, description=label, readout=False)
-        self.slider = slider.add_class(f"rk-{label.lower()}")
+        self.slider = slider.add_class(f"odds-{label.lower()}")
         most = MOST_TYPED_ARMIES if count <= MOST_TYPED_ARMIES else MOST_ARMIES
         self.number = sized(widgets.BoundedIntText(count, min=0, max=most, tooltip=label), 68)
         self.slider.observe(self._slid, "value")
@@ -93,16 +108,16 @@ class Calculator(widgets.VBox):  # type: ignore[misc]
         )
         self._reports = widgets.HTML(), widgets.HTML()
         self._cards = [
-            widgets.VBox([picker.box, report]).add_class("rk-rules")
+            widgets.VBox([picker.box, report]).add_class("odds-rules")
             for picker, report in zip(self.rules, self._reports, strict=True)
         ]
-        self._shown = widgets.HBox().add_class("rk-sets")
+        self._shown = widgets.HBox().add_class("odds-sets")
         style = widgets.HTML(
             f"<style>{files('riskkit.ui').joinpath('calculator.css').read_text('utf-8')}</style>"
         )
         others = self.stay, self.rounds, self.retreat_at, self.goal, self.compare
         top = row(*(part for each in armies for part in (each.slider, each.number)), *others)
-        super().__init__([style.add_class("rk-style"), top, self._shown])
+        super().__init__([style.add_class("odds-style"), top, self._shown])
         self.add_class("rk-calculator")
         for control in (self.attackers, self.defenders, *others):
             control.observe(lambda change: self._refresh(), "value")
@@ -150,7 +165,7 @@ class Calculator(widgets.VBox):  # type: ignore[misc]
             except Exception as error:  # a widget's callback would swallow it
                 self.errors.append(error)
                 kind, prefix = (
-                    ("rk-refusal", "")
+                    ("odds-refusal", "")
                     if isinstance(error, ValueError)
                     else ("rk-error", f"{type(error).__name__}: ")
                 )

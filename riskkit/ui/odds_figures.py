@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from riskkit.odds.chains import MarkovChain
     from riskkit.odds.spaces import SampleSpace
 
-INK, GRID = "#7d838c", "rgba(128,128,128,.22)"
+INK, GRID = "#80868f", "rgba(128,128,128,.22)"
 RESULTS = {"win": "attacker wins", "lose": "attacker loses", "undecided": "undecided"}
 SCALE = [(0, DEFENSE), (0.5, "#eee9df"), (1, ATTACK)]
 VISIBLE = 1e-4  # long charts end where the bars fall below this share of the tallest
@@ -106,7 +107,7 @@ def battle_figure(battle: Battle, title: str = "") -> go.Figure:
 
 
 def campaign_figure(campaign: Campaign, title: str = "") -> go.Figure:
-    bars = _bars(dict(enumerate(campaign.taken)), ATTACK)
+    bars = _bars(dict(enumerate(campaign._shown())), ATTACK)
     names = [f"{escape(stop.name)}<br>({stop.defenders:,})" for stop in campaign.stops]
     bars.update(
         hovertemplate="%{customdata}<extra></extra>",
@@ -124,14 +125,50 @@ def campaign_figure(campaign: Campaign, title: str = "") -> go.Figure:
     return figure.update_xaxes(tickvals=list(range(len(names))), ticktext=names).update_yaxes(range=[0, 1.08])
 
 
+def _arrows(chain: MarkovChain, labeled: bool) -> list[go.Scatter]:
+    """A line for each step, bowed where it would run through another state, with its head and its chance."""
+    lines: list[Any] = []
+    heads: list[Any] = []
+    labels, gap = [], (np.nan, np.nan)
+    for state, steps in chain.steps.items():
+        for to, chance in steps.items():
+            start, change = np.array(state), np.subtract(to, state)
+            if to == state:
+                labels += [(*(start + 0.27), f"↻ {float(chance):.0%}")] * (chance < 1)
+                continue
+            strides = math.gcd(*change.tolist())
+            blocked = any(tuple(start + change // strides * n) in chain.steps for n in range(1, strides))
+            aside = np.array([-change[1], change[0]]) / np.hypot(*change)
+            t = np.linspace(0, 1, 21)[:, None]
+            path = start + t * change + 1.4 * blocked * t * (1 - t) * aside
+            lines += [*path, gap]
+            heads += [*path[13:15], gap]
+            labels.append((*(path[7] + 0.14 * aside), f"{float(chance):.0%}"))
+    if not lines:
+        return []
+    quiet = {"hoverinfo": "skip", "showlegend": False}
+    head = {"symbol": "arrow", "angleref": "previous", "color": NEUTRAL}
+    head["size"] = [0, 12 if labeled else 6, 0] * (len(heads) // 3)  # type: ignore[assignment]
+    (x, y), (head_x, head_y), (label_x, label_y, words) = (
+        zip(*each, strict=True) for each in (lines, heads, labels)
+    )
+    return [
+        go.Scatter(x=x, y=y, mode="lines", line={"color": NEUTRAL, "width": 1 + labeled / 2}, **quiet),
+        go.Scatter(
+            x=head_x, y=head_y, mode="markers", marker=head | {"opacity": 1, "line": {"width": 0}}, **quiet
+        ),
+        go.Scatter(x=label_x, y=label_y, text=words, mode="text", visible=labeled, **quiet),
+    ]
+
+
 def chain_figure(chain: MarkovChain, title: str = "") -> go.Figure:
     if len(chain.states) > MOST_STATES_DRAWN:
         raise ValueError(
             f"A picture shows up to {MOST_STATES_DRAWN} states, and this chain has {len(chain.states):,}. "
             "Use fewer armies, or its .matrix or .graph."
         )
-    labeled, traces, notes = len(chain.states) <= MOST_STATES_LABELED, [], []
-    size = 38 if labeled else 12
+    labeled = len(chain.states) <= MOST_STATES_LABELED
+    traces = _arrows(chain, labeled)
     for result in (None, *COLORS):
         if states := [state for state in chain.states if chain.result(state) == result]:
             hovers = [
@@ -145,42 +182,19 @@ def chain_figure(chain: MarkovChain, title: str = "") -> go.Figure:
                 text=[f"{a}v{d}" for a, d in states],
                 customdata=hovers,
                 mode="markers+text" if labeled else "markers",
-                marker={"size": size, "color": color, "symbol": "square" if result else "circle"},
+                marker={
+                    "size": 36 if labeled else 11,
+                    "color": color,
+                    "symbol": "square" if result else "circle",
+                },
                 textfont={"color": "white", "size": 13},
                 name=RESULTS.get(result or "", "still fighting"),
                 hovertemplate="<b>%{text}</b><br>%{customdata}<extra></extra>",
             )
             traces.append(nodes)
-    for (a, d), steps in chain.steps.items():
-        for (x, y), chance in steps.items():
-            if (x, y) != (a, d):
-                arrow = {
-                    "x": x,
-                    "y": y,
-                    "ax": a,
-                    "ay": d,
-                    "axref": "x",
-                    "ayref": "y",
-                    "text": "",
-                    "arrowhead": 2,
-                }
-                gaps = {"standoff": size / 2 + 3, "startstandoff": size / 2}
-                notes.append(arrow | gaps | {"arrowwidth": 0.8 + 1.6 * float(chance), "arrowcolor": NEUTRAL})
-            if labeled and chance < 1:
-                where = {"x": a + (x - a) * 0.36, "y": d + (y - d) * 0.36, "showarrow": False}
-                shift = (
-                    {"xshift": 16 * (x == a), "yshift": 10 * (x != a)}
-                    if (x, y) != (a, d)
-                    else {"xshift": 40, "yshift": 18}
-                )
-                notes.append(
-                    where
-                    | shift
-                    | {"text": "↻ " * ((x, y) == (a, d)) + f"{float(chance):.0%}", "font": {"size": 12}}
-                )
     figure = _figure(traces, title or chain.terms.title(), chain.terms.staying(), "attackers", "defenders")
     ticks = {"dtick": 1 if labeled else None, "showgrid": False}
-    return figure.update_layout(annotations=notes, height=540, xaxis=ticks, yaxis=ticks, showlegend=True)
+    return figure.update_layout(height=560, xaxis=ticks, yaxis=ticks, showlegend=True)
 
 
 def space_figure(space: SampleSpace, title: str = "") -> go.Figure:

@@ -1,0 +1,179 @@
+"""Time the odds against icepool and against plain Python, as ratios of CPU time within one run.
+
+Run `python benchmarks/odds.py` with the `benchmarks` extra installed. It exits with 1 if a target is missed.
+Each pair of rivals must also agree on the answer.
+"""
+
+import itertools
+import sys
+import time
+import tracemalloc
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+
+import icepool
+
+import riskkit as rk
+from riskkit.odds import battles, ground, policy, registry, rows, rules
+
+
+def forget():
+    """Empty every cache, so that the next call counts the dice afresh."""
+    for cached in (
+        *(battles._remembered, registry._remembered, rules._shared_round),
+        *(ground.moves_of, rows.as_rows, policy._redraws, policy._first_results),
+    ):
+        cached.cache_clear()
+
+
+def timed(work, repeats=1):
+    """The least CPU time of several runs, each with nothing cached, and the answer."""
+    times = []
+    for _ in range(repeats):
+        forget()
+        start = time.process_time()
+        answer = work()
+        times.append(time.process_time() - start)
+    return min(times), answer
+
+
+def icepool_win(armies):
+    """icepool's fastest way: a cached step, mapped in a loop. Its pools must be of equal size."""
+
+    @cache
+    def kills(attack, defense):
+        pairs = min(attack, defense)
+        return (
+            icepool.d6.pool(attack)
+            .highest(pairs)
+            .sort_pair(">", icepool.d6.pool(defense).highest(pairs))
+            .size()
+        )
+
+    @cache
+    def step(a, d):
+        if not (a and d):
+            return a, d
+        return kills(min(a, 3), min(d, 2)).map(lambda killed: (a - min(a, d, 2) + killed, d - killed))
+
+    die = icepool.Die([(armies, armies)])
+    while any(a and d for a, d in die):
+        die = die.map(step, star=True)
+    return Fraction(sum(ways for (a, _), ways in die.items() if a), die.denominator())
+
+
+def float_rounds(combat):
+    """(attacker losses, defender losses, chance) for each number of dice, given that something changes."""
+    found = {}
+    for dice in itertools.product((1, 2, 3), (1, 2)):
+        losses = rk.roll(*dice, combat).given(any)
+        found[dice] = [(*lost, float(chance)) for lost, chance in losses.items()]
+    return found
+
+
+def plain_table(size, rounds):
+    wins = [[float(a > 0)] + [0.0] * size for a in range(size + 1)]
+    for a in range(1, size + 1):
+        for d in range(1, size + 1):
+            wins[a][d] = sum(chance * wins[a - x][d - y] for x, y, chance in rounds[min(a, 3), min(d, 2)])
+    return wins
+
+
+def plain_win(size, rounds, converts):
+    """Carry chances forward through the states that can be reached, the most attackers first."""
+    reached, win = defaultdict(lambda: defaultdict(float)), 0.0
+    reached[size][size] = 1.0
+    for a in range(size, 0, -1):
+        row = reached[a]
+        for d in range(max(row, default=0), 0, -1):
+            if mass := row.get(d):
+                for x, y, chance in rounds[min(a, 3), min(d, 2)]:
+                    reached[a - x][d - y + converts * x] += mass * chance
+        win += reached.pop(a)[0]
+    return win
+
+
+def race(name, target, ours, theirs, tolerance=1e-9, repeats=1):
+    (fast, answer), (slow, expected) = timed(ours, 5), timed(theirs, repeats)
+    assert abs(answer - expected) <= tolerance, name
+    return (
+        name,
+        f"{fast * 1e3:.1f} ms against {slow * 1e3:,.0f} ms",
+        f"{slow / fast:.0f} times",
+        slow / fast >= target,
+    )
+
+
+def races():
+    yield race(
+        "Exact 300 v 300, against icepool",
+        100,
+        lambda: rk.battle(300, 300, exact=True).win,
+        lambda: icepool_win(300),
+        0,
+    )
+    classic = float_rounds("classic")
+    yield race(
+        "1000 x 1000 win table",
+        80,
+        lambda: rk.win_table(1000, 1000)[850, -1],
+        lambda: plain_table(1000, classic)[850][-1],
+        repeats=5,
+    )
+    for horde, supplies in itertools.product(("zombies", "aliens"), (0, 2)):
+        name = f"apocalyte/{horde}"
+        rounds = float_rounds(rk.combat(name, supplies=supplies))
+        yield race(
+            f"1000 v 1000 {horde}, supplies={supplies}",
+            20,
+            lambda name=name, supplies=supplies: (
+                rk.battle(1000, 1000, rk.combat(name, supplies=supplies)).win
+            ),
+            lambda rounds=rounds, horde=horde: plain_win(1000, rounds, horde == "zombies"),
+        )
+
+
+def growth():
+    small, large = (
+        timed(lambda size=size: rk.battle(size, size).outcomes, 5)[0] for size in (10_000, 100_000)
+    )
+    times = f"{small * 1e3:.0f} ms, then {large * 1e3:.0f} ms"
+    yield "10,000 a side, then 100,000", times, f"{large / small:.1f} times longer", large <= 15 * small
+    tracemalloc.start()
+    rk.battle(100_000, 100_000).attackers_left.quantile(0.5)
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    yield "Memory allocated for 100,000 a side", "", f"{peak:.0f} MB", peak < 200
+    rough, exact = rk.battle(3400, 4000).outcomes, rk.battle(3400, 4000, exact=True).outcomes
+    error = sum(abs(rough[left] - float(chance)) for left, chance in exact.items())
+    yield "Float error at 3,400 v 4,000, all outcomes summed", "", f"{error:.0e}", error < 1e-9
+
+
+def situations(name):
+    """The default situation, and each small setting at its last value, alone and all together."""
+    settings = registry.settings(registry.factory_of(name)[1]).values()
+    last = {s.name: s.choices[-1] if s.choices else 2 for s in settings if s.choices or "supplies" in s.name}
+    return [{}, last, *({key: value} for key, value in last.items())]
+
+
+def first_answers():
+    slowest, name = max(
+        (timed(lambda n=name, s=situation: rk.battle(30, 30, rk.combat(n, **s)).win, 3)[0], name)
+        for name in rk.combats()
+        for situation in situations(name)
+    )
+    yield "Slowest first answer of a shipped combat, 30 v 30", name, f"{slowest * 1e3:.0f} ms", slowest < 0.1
+
+
+def main():
+    print("| Work | Measured | Result | Target met |\n|---|---|---|---|")
+    missed = False
+    for *cells, met in itertools.chain(races(), growth(), first_answers()):
+        print("|", " | ".join(cells), "|", "yes" if met else "NO", "|", flush=True)
+        missed |= not met
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
