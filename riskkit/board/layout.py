@@ -34,7 +34,8 @@ def invent(board: "Board", given: Mapping[str, Point]) -> tuple[Point, dict[str,
     tiles = {}
     for index, name in enumerate(names):
         tiles[name] = _tile(sites, index, linked[index] & linked[:, index], spacing, page)
-    columns = min(int(page[0] // KEY_WIDTH), len(board.continents)) or 1
+    widest = max(KEY_WIDTH, 8 * max(map(len, board.continents), default=0) + 30)
+    columns = min(int(page[0] // widest), len(board.continents)) or 1
     key = {
         zone: (float(page[0]) * (i % columns + 0.5) / columns, float(page[1]) + FOOTER * (i // columns + 0.5))
         for i, zone in enumerate(board.continents)

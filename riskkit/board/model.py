@@ -102,7 +102,12 @@ class Board:
         return cls.from_dict(read_graph(graph, name, bonuses))
 
     def to_dict(self) -> dict[str, Any]:
-        """The whole board, shapes included, as JSON-ready data for `from_dict`."""
+        """The whole board, shapes included, as JSON-ready data for `from_dict`.
+
+        >>> from riskkit.board import load_map
+        >>> load_map("teaching").to_dict()["continents"]["Isles"]["bonus"]
+        1
+        """
         return {"format": FORMAT, **msgspec.json.decode(self._content)}
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -120,7 +125,12 @@ class Board:
 
     @cached_property
     def graph(self) -> nx.DiGraph[str]:
-        """A frozen networkx graph with an arc for each way that a border can be crossed."""
+        """A frozen networkx graph with an arc for each way that a border can be crossed.
+
+        >>> from riskkit.board import load_map
+        >>> load_map("classic").graph.number_of_edges()
+        166
+        """
         import networkx as nx
 
         bonuses = {zone: continent.bonus for zone, continent in self.continents.items()}
@@ -153,7 +163,12 @@ class Board:
         return Survey(self)
 
     def plot(self, width: int | None = None) -> go.Figure:
-        """The board as a Plotly figure, `width` pixels wide."""
+        """The board as a Plotly figure, `width` pixels wide.
+
+        >>> from riskkit.board import load_map
+        >>> load_map("classic").plot(600).layout.height
+        360
+        """
         from riskkit.ui.atlas import board_figure, natural_width
 
         return board_figure(self, natural_width(self) if width is None else width)

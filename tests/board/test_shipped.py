@@ -1,6 +1,7 @@
 """The shipped boards: their graphs, and pictures that agree with them."""
 
 import pickle
+import statistics
 from collections import Counter
 from itertools import combinations
 
@@ -8,7 +9,7 @@ import networkx as nx
 import pytest
 import shapely
 
-from riskkit import Board, load_map, shipped_maps
+from riskkit import Board, load_map, new_game, shipped_maps
 from riskkit.ui.atlas import fitting_width, scale
 
 WORLDS = ["classic", "2210", "teaching"]
@@ -131,3 +132,15 @@ def test_near_misses_get_a_suggestion():
         load_map("clasic")
     with pytest.raises(ValueError, match="Did you mean 'Kamchatka'"):
         load_map("classic").resolve("kamchatca")
+
+
+def test_a_game_on_the_teaching_board_is_short():
+    """At five seconds a decision, 120 decisions take ten minutes."""
+    counts = []
+    for seed in range(15):
+        game, decisions = new_game("classic", players=3, seed=seed, board="teaching"), 0
+        while game.prompt:
+            decisions += game.prompt.player is not None
+            game.step("rush")
+        counts.append(decisions)
+    assert statistics.median(counts) < 120
