@@ -36,7 +36,7 @@ class ApocalyteOptions(HordeOptions, frozen=True):
     outbreaks: Annotated[int, number("Territories where the infection starts.", 1)] = 1
     spread_roll: Annotated[int, number("The roll that infects a territory with no supplies.", 1, 6)] = 3
     terminal_roll: Annotated[int, number("The roll that halves a territory's infected.", 1, 6)] = 6
-    cure_parts: Annotated[int, number("Parts that make the cure.", 0, 20)] = 3
+    cure_parts: Annotated[int, number("Parts that make the cure.", 0, 100)] = 3
     quarantine_converts: Annotated[
         bool, Meta(description="Armies lost in a failed quarantine become infected. Off: none are lost.")
     ] = True

@@ -59,9 +59,12 @@ class Outlook:
         self._threats = {} if isinstance(scenario, Infection | Meteor) else self._find_threats()
         self._tables: dict[int, list[list[Prospect]]] = {}
         self._worths: dict[str, float] = {}
-        self._now: dict[str, float] = {}
-        self._reach: dict[tuple[str, int, int, int], float] = {}
-        self._nearest: dict[str, list[tuple[int, str]]] = {}
+        # One decision asks for these many times over.
+        self.nearest, self.joining, self.reach = (
+            cache(self._nearest),
+            cache(self._joining),
+            cache(self._reach),
+        )
 
     def _find_threats(self) -> dict[str, list[tuple[float, int]]]:
         """For each territory, the chance and the middling size of each move the horde may make on it."""
@@ -108,29 +111,24 @@ class Outlook:
         kills, losses, cleared = self.prospect(troops, horde, supplies)
         return self.kill * kills - losses + self.clearing(name) * cleared
 
-    def reach(self, name: str, seat: int, spare: int, load: int) -> float:
+    def _nearest(self, name: str) -> list[tuple[float, str]]:
+        """The closest targets, each with the share of its worth that counts from here."""
+        trips = sorted((self.distance[target].get(name, FAR), target) for target in self.targets)
+        return [(PER_STEP**steps, target) for steps, target in trips[:TARGETS_CONSIDERED]]
+
+    def _joining(self, target: str, seat: int, spare: int, load: int) -> float:
+        """What a stack would add to the fight in a target."""
+        armies, supplies = self.position.armies[target].copy(), self.position.supplies[target]
+        without = self.fight(target, armies, supplies)
+        armies[seat] += spare
+        return self.fight(target, armies, supplies + load) - without
+
+    def _reach(self, name: str, seat: int, spare: int, load: int) -> float:
         """What a stack that is free to move could achieve elsewhere."""
-        key = (name, seat, spare, load)
-        if key not in self._reach:
-            position, best = self.position, 0.0
-            if name not in self._nearest:
-                trips = sorted((self.distance[target].get(name, FAR), target) for target in self.targets)
-                self._nearest[name] = trips[:TARGETS_CONSIDERED]
-            for steps, target in self._nearest[name]:
-                armies, there = position.armies[target].copy(), position.supplies[target]
-                if target not in self._now:
-                    self._now[target] = self.fight(target, armies, there)
-                armies[seat] += spare
-                best = max(
-                    best, (self.fight(target, armies, there + load) - self._now[target]) * PER_STEP**steps
-                )
-            for target in self._errands:
-                best = max(
-                    best, COURIER * min(spare, 3) / 3 * PER_STEP ** self.distance[target].get(name, FAR)
-                )
-            steps = self._nearest[name][0][0] if self._nearest[name] else FAR
-            self._reach[key] = best + DRIFT * spare * PER_STEP**steps
-        return self._reach[key]
+        nearest, courier = self.nearest(name), COURIER * min(spare, 3) / 3
+        fights = [share * self.joining(target, seat, spare, load) for share, target in nearest]
+        errands = [courier * PER_STEP ** self.distance[target].get(name, FAR) for target in self._errands]
+        return max([0.0, *fights, *errands]) + (DRIFT * spare * nearest[0][0] if nearest else 0)
 
     def worth(self, name: str, armies: Sequence[int], supplies: int) -> float:
         """A territory's worth if it held these armies and supplies."""
