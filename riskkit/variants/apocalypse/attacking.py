@@ -9,7 +9,7 @@ from riskkit.engine import Action, Form, IllegalMove, Steps
 from riskkit.variants.apocalypse.borders import attack_barricade, close, gets_through
 from riskkit.variants.apocalypse.building import passing
 from riskkit.variants.apocalypse.combats import ATTACK_DICE, SUCCESSES_TO_BREAK, Strength
-from riskkit.variants.apocalypse.fights import Fight, attackers, defenders, fight_once
+from riskkit.variants.apocalypse.fights import Fight, attackers, defenders, fight_once, ties
 from riskkit.variants.apocalypse.moves import (
     HORDE,
     Attack,
@@ -214,6 +214,11 @@ class Attacks:
         world, fight = self.world, self.fight_of(move)
         if fight.defender is None:
             world.scenario.attacked_horde(world, self.seat)
+        text = "{attacker:name} attacks {enemy} " + (
+            "in {target} from {source}" if fight.across else "in {target}"
+        )
+        text += ", and wins ties." if ties(world, fight) == "attacker" else "."
+        world.note(ATTACKS, text, kind="attack", enemy=world.name_of(fight.defender), **fight._asdict())
         while True:
             dice = min(move.dice or ATTACK_DICE, self.most_dice(fight))
             self.count(fight, fight.defender is None)

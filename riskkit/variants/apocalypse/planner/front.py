@@ -6,7 +6,6 @@ from riskkit.engine import Advice
 from riskkit.variants.apocalypse.combats import ATTACK_DICE, USEFUL_SUPPLIES
 from riskkit.variants.apocalypse.fights import Fight
 from riskkit.variants.apocalypse.moves import (
-    AttackBarricade,
     AttackMothership,
     CloseBorder,
     MoveIn,
@@ -30,7 +29,8 @@ class Front(Strategy):
 
     @cached_property
     def to_front(self) -> Distances:
-        return self.distances(self.targets)
+        """Barricades can be removed or broken, so these routes ignore them."""
+        return self.distances(self.targets, walls=False)
 
     def beside(self, source: str) -> list[str]:
         horde = self.position.horde
@@ -42,8 +42,8 @@ class Front(Strategy):
 
     def build(self) -> Ideas:
         for wall in self.position.barricades:
-            if self.troops(wall.source) > self.strike_force + self.position.horde[wall.target] // 2:
-                yield Advice(RemoveBarricade(wall.source, wall.target), "These armies are ready to attack.")
+            if self.position.troops(wall.source) > self.position.horde[wall.target] + ATTACK_DICE:
+                yield Advice(RemoveBarricade(wall.source, wall.target), "It only keeps you from attacking.")
         if self.prompt.details["armies"] < self.least_to_reinforce:
             for name in sorted(self.position.headquarters, key=lambda name: self.to_front.get(name, FAR)):
                 if self.position.stores(name) < USEFUL_SUPPLIES:
@@ -108,6 +108,7 @@ class Front(Strategy):
         yield from self.good_attacks(blind)
         if self.progress.moves:
             yield from self.advances()
+        yield from self.sieges(self.to_front, self.position.horde.__getitem__)
         yield from self.walls()
 
     def advances(self) -> Ideas:
@@ -141,9 +142,6 @@ class Front(Strategy):
                         reason = "The horde loses armies on a barricade, and you lose none."
                         yield Advice(CloseBorder(source, target, "strong"), reason)
                         yield Advice(CloseBorder(source, target, "weak"), reason)
-        for wall in position.barricades:
-            if position.horde[wall.source] and self.troops(wall.target) > 2 * self.strike_force:
-                yield Advice(AttackBarricade(wall.target, wall.source), "The horde is behind this barricade.")
 
     def heading(self, source: str) -> tuple[Distances, int]:
         return self.to_front, 0

@@ -24,7 +24,7 @@ class Depot(NamedTuple):
 
 class Hauling(Strategy):
     guard: int  # the troops wanted at a site
-    making = 2.0  # a new supply is about as much trouble as so many steps
+    making = 3.0  # a new supply is about as much trouble as so many steps
 
     def depot(self, site: str, supplies: list[str], needed: int) -> Depot:
         steps, position = self.distances([site]), self.position

@@ -1,7 +1,7 @@
 """What every plan can work out from one player's view, and the answers that most plans share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
@@ -16,6 +16,7 @@ from riskkit.variants.apocalypse.marching import Marching
 from riskkit.variants.apocalypse.moves import (
     HORDE,
     Attack,
+    AttackBarricade,
     AttackWithin,
     Build,
     Defend,
@@ -34,6 +35,7 @@ from riskkit.variants.paths import distances_to, open_exits
 Ideas: TypeAlias = Iterator[Advice]  # in order of preference; the first legal one is played
 Distances: TypeAlias = Mapping[str, int]
 FAR = 999
+ENOUGH_FOR_A_SIEGE = 6
 
 
 @lru_cache(maxsize=256)
@@ -107,8 +109,17 @@ class Strategy(ABC):
     def exits(self) -> Mapping[str, list[str]]:
         return _exits(*self._map)
 
-    def distances(self, goals: Iterable[str]) -> Distances:
-        return _distances(*self._map, tuple(goals))
+    def distances(self, goals: Iterable[str], walls: bool = True) -> Distances:
+        board, barricades, shunned = self._map
+        return _distances(board, barricades if walls else frozenset(), shunned, tuple(goals))
+
+    def sieges(self, steps: Distances, enemies: Callable[[str], int]) -> Ideas:
+        """Attacks on the barricades that stand in the way of a strong army."""
+        for wall in self.position.barricades:
+            for source, target in ((wall.source, wall.target), (wall.target, wall.source)):
+                strong = self.troops(source) > ENOUGH_FOR_A_SIEGE + 2 * enemies(target)
+                if strong and steps.get(target, FAR) < steps.get(source, FAR):
+                    yield Advice(AttackBarricade(source, target), "The enemy is beyond this barricade.")
 
     def marches(self, source: str, steps: Distances, armies: int, supplies: int = 0) -> Iterator[March]:
         """Ways to take armies one step nearer: first those that can stay, then those that pass through."""

@@ -9,14 +9,12 @@ from riskkit.engine import Advice
 from riskkit.odds import Combat, win_table
 from riskkit.odds.display import percent
 from riskkit.variants.apocalypse.fights import Fight, attackers, combat_of, defenders
-from riskkit.variants.apocalypse.moves import AttackBarricade, MoveIn, RemoveBarricade
+from riskkit.variants.apocalypse.moves import MoveIn, RemoveBarricade
 from riskkit.variants.apocalypse.planner.strategy import FAR, Distances, Ideas, Strategy, attack_move
 from riskkit.variants.common import Place
-from riskkit.variants.paths import distances_to
 
 TABLE_SIZE = 40
 GOOD_ODDS = 0.6
-ENOUGH_FOR_A_SIEGE = 6
 
 
 @lru_cache(maxsize=64)
@@ -32,11 +30,7 @@ class War(Strategy):
     @cached_property
     def to_enemy(self) -> Distances:
         """Barricades can be broken or removed, so these routes ignore them."""
-        board, banned = self.world.board, self.shunned()
-        exits = {
-            name: [other for other in near if other not in banned] for name, near in board.neighbors.items()
-        }
-        return distances_to(exits if banned else board.neighbors, self.hostile)
+        return self.distances(self.hostile, walls=False)
 
     def chance(self, fight: Fight) -> float:
         """The chance of winning the whole fight. Armies beyond the table are scaled down to it."""
@@ -75,11 +69,7 @@ class War(Strategy):
             if chance >= GOOD_ODDS:
                 yield Advice(attack_move(fight, True), f"This attack wins {percent(chance)} of the time.")
         steps = self.to_enemy
-        for wall in self.position.barricades:
-            for source, target in ((wall.source, wall.target), (wall.target, wall.source)):
-                enough = ENOUGH_FOR_A_SIEGE + 2 * self.position.rivals(target, self.seat)
-                if self.troops(source) > enough and steps.get(target, FAR) < steps.get(source, FAR):
-                    yield Advice(AttackBarricade(source, target), "The enemy is beyond this barricade.")
+        yield from self.sieges(steps, lambda name: self.position.rivals(name, self.seat))
         idle = [name for name in self.owned if steps.get(name, 0) > 1 and self.troops(name) > 1]
         for source in sorted(idle, key=self.troops, reverse=True) if self.progress.moves else ():
             for move in self.marches(
