@@ -68,9 +68,9 @@ def test_allies_cannot_attack_each_other_or_march_through():
 
 def test_outsiders_learn_nothing_of_an_alliance():
     game = script(neighbors(), alliance(1))
-    assert "allian" not in told(game, 2) + told(game, None)
+    assert "alli" not in told(game, 2) + told(game, None)
     script(game, ACCEPT)
-    assert "Secret alliance" in told(game, 1)
+    assert "Secretly allied" in told(game, 1)
     script(game, break_with(1))
     assert "break" not in told(game, 1) + str(game.view(1).position.to_dict()["breakups"])
     assert (

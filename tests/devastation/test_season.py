@@ -77,7 +77,7 @@ def test_a_bad_entry_is_refused_and_loses_nothing(season, act, words):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_reads_the_same_however_an_editor_saved_it(season, tmp_path, encoding):
     season.save(path := tmp_path / "season.json")
-    path.write_text(path.read_text("utf-8") + "\n\n", encoding, newline="\r\n")
+    path.write_text(path.read_text("utf-8").replace(": 10", ": 10.0") + "\n\n", encoding, newline="\r\n")
     again = load_season(path)
     assert (again.name, again.games) == (season.name, season.games)
 

@@ -18,7 +18,7 @@ OptionsT = TypeVar("OptionsT", bound=ConquestOptions)
 
 ATTACKING, DEFENDING, MOVING_IN, FORTIFYING = "attacking", "defending", "moving in", "fortifying"
 LENGTHS = {"To the end": True, "One roll": False}
-SEQUELS = {"Ask me": False, "Move all in": True}
+SEQUELS = {"Choose who moves in": False, "Move all in": True}
 
 
 class Battles(Rules[P, OptionsT]):

@@ -107,11 +107,12 @@ class Nuclear(Concessions):
             "intercept",
             guard,
             INTERCEPTION,
-            "{by:name}'s nuke is flying at {target}. {who:name}, do you shoot it down?",
+            "{by:name}'s nuke is flying at {target}. {who:name}, shoot it down from {bases}, or hold fire.",
             Action(Intercept, lambda: map(Intercept, sources), check),
             HoldFire(),
             who=guard,
             by=launcher,
+            bases=" or ".join(sources),
             target=target,
         )
         if isinstance(move, Intercept):

@@ -18,15 +18,17 @@ def devastation_scene(rules: Nuclear) -> Scene:
     for name, count in position.nukes.items():
         if count:
             tile = scene.tiles[name]
-            scene.tiles[name] = replace(tile, tokens=(*tile.tokens, Token("🚀", "Nukes", count, tile.owner)))
+            scene.tiles[name] = replace(tile, tokens=(*tile.tokens, Token("🚀", "Nukes", count)))
     for pact in position.pacts:
         terms = {"players": pact.players, "turns": max(pact.turns)}
         text = sentence("{players:names}, {turns:more turn/more turns}", terms, names)
         scene.borders.append(BorderMark(*pact.border, "token", f"Pact: {text}", "🤝"))
-        scene.status.append(Fact(f"Pact on {'–'.join(pact.border)}", text))
     for alliance in position.alliances:
-        members = listed(names[seat] for seat in alliance.members)
-        scene.status.append(Fact("Secret alliance", members + ", with consultation" * alliance.consultation))
+        for seat in alliance.members:
+            allies = listed(names[ally] for ally in alliance.members if ally != seat)
+            scene.players[seat].append(
+                Fact("Secretly allied with", allies + " (consulting)" * alliance.consultation)
+            )
     for breakup in position.breakups:
         scene.players[breakup.by].append(Fact("Will break with", names[breakup.ally]))
     for seat, points in enumerate(position.points):

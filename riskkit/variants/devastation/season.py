@@ -90,7 +90,7 @@ class Season:
     def __init__(self, name: str = "Season") -> None:
         if not isinstance(name, str):
             raise ValueError(f"A season's name must be text; got {name!r:.60}.")
-        self.name = name
+        self.name = name.strip()
         self._games: list[_Entry] = []
 
     def record(self, game: Game) -> None:
@@ -222,8 +222,8 @@ def _decode(text: str) -> _File:
         raise ValueError(
             f'it is not a season, which would say "format": "{FORMAT}". Games open with load_game.'
         )
-    if (version := content.get("version")) != VERSION:
+    if (version := content.get("version")) not in (VERSION, str(VERSION)):
         raise ValueError(
             f"it has format version {version!r:.20}, not {VERSION}. A newer riskkit may open it."
         )
-    return msgspec.convert(content, _File)
+    return msgspec.convert(content, _File, strict=False)
