@@ -149,3 +149,9 @@ def test_prices_are_options():
 def test_impossible_positions_are_refused(position, words):
     with pytest.raises(ValueError, match=words):
         rk.new_game("blitzkrieg", 2, position={"owner": {"Peru": 0, "Japan": 1}, **position})
+
+
+def test_the_panel_warns_of_a_knockout_until_the_garrison_is_too_dear():
+    game = at({"Peru": 0}, {"Brazil": 0}, bank=[9])
+    assert facts(game) == {"Danger": "Orange may afford to knock you out"}
+    assert facts(script(game, move("raise", "Peru", divisions=3))) == {}

@@ -14,8 +14,11 @@ from riskkit.variants.blitzkrieg.outlooks import fight_facts, loss_facts
 class Declaring(Deed[Declare]):
     kind, rule = Declare, "friendliness"
 
-    def candidates(self) -> Iterable[Declare]:
-        return (Declare(other, friendly) for other in self.realm.seats for friendly in (True, False))
+    def forms(self) -> Iterable[Form[Declare]]:
+        for other in self.realm.seats:
+            stances = [each for each in (True, False) if passes(self.check, Declare(other, each))]
+            if stances:
+                yield Form(Declare(other, stances[0]), friendly=stances)
 
     def price(self, move: Declare) -> int:
         if move.player == self.seat or move.player not in self.realm.nations():

@@ -13,6 +13,7 @@ from riskkit.variants.blitzkrieg.opening import pawn_value
 from riskkit.variants.blitzkrieg.position import Society
 from riskkit.variants.blitzkrieg.realm import Influence, Realm
 from riskkit.variants.blitzkrieg.scene import income_words
+from riskkit.variants.blitzkrieg.sweeps import danger, guards_of
 from riskkit.variants.blitzkrieg.trade import after, lots
 from riskkit.variants.paths import distances_from
 
@@ -25,10 +26,9 @@ def facts_for(realm: Realm, prompt: Prompt, move: Move | None) -> list[Fact]:
         case None:
             return prompt_facts(realm, seat, prompt)
         case Trade():
-            given, got = lots(realm, move)
-            return [Fact("You give", str(given)), Fact("You get", str(got))]
+            return [Fact("Price", str(lots(realm, move)[0]))]
         case Lead():
-            return society_facts(realm, move.society)
+            return [society_fact(realm, move.society)]
         case Pawn():
             card = realm.board.cards[move.territory]
             return [Fact("Pays", f"{plural(pawn_value(realm, move.territory), 'resource')} ({card} card)")]
@@ -51,6 +51,9 @@ def prompt_facts(realm: Realm, seat: int, prompt: Prompt) -> list[Fact]:
     match prompt.kind:
         case "collect":
             return [Fact("Income", income_words(realm, seat))]
+        case "act":
+            spare, rival = danger(realm, seat, guards_of(realm))
+            return [Fact("Danger", f"{realm.names[rival]} may afford to knock you out")] if spare >= 0 else []
         case "conquer":
             return [Fact("Price", plural(options.conquest_cost, "resource"))]
         case "pawn":
@@ -81,19 +84,18 @@ def prevailing(realm: Realm, claims: Mapping[int, Influence], seat: int) -> Frac
     return chances[list(claims).index(seat)]
 
 
-def society_facts(realm: Realm, society: Society) -> list[Fact]:
+def society_fact(realm: Realm, society: Society) -> Fact:
     options = realm.options
-    lines: dict[Society, dict[str, object]] = {
-        "dictatorship": {"Morale": options.morale},
-        "corporate": {"Morale": options.corporate_morale, "Income": f"+{options.corporate_bonus} a turn"},
-        "fanatic": {"Morale": options.fanatic_morale, "Diplomat's prices": f"× {options.fanatic_markup}"},
-        "geotheistic": {"Morale": f"{options.holy_morale} with the Holy Land, else {options.exile_morale}"},
-        "utopia": {
-            "Morale": options.utopia_morale,
-            "Diplomat's prices": f"÷ {options.utopia_discount}",
-            "Attacking troops": f"{options.utopia_surcharge} extra",
-            "Conquest": "needs no survivors",
-        },
-        "illuminati": {"You have": "no land and no bank, only an Eye that forces others to act"},
-    }
-    return [Fact(label, str(value)) for label, value in lines[society].items()]
+    if society == "illuminati":
+        return Fact("No land", "an Eye forces others to act")
+    morale, trait = {
+        "dictatorship": (options.morale, "no strength, no weakness"),
+        "corporate": (options.corporate_morale, f"+{options.corporate_bonus} income"),
+        "fanatic": (options.fanatic_morale, f"diplomacy costs × {options.fanatic_markup}"),
+        "geotheistic": (options.exile_morale, f"{options.holy_morale} with the Holy Land"),
+        "utopia": (
+            options.utopia_morale,
+            f"diplomacy ÷ {options.utopia_discount}, attacks +{options.utopia_surcharge}",
+        ),
+    }[society]
+    return Fact(f"Morale {morale}", trait)

@@ -21,8 +21,8 @@ from riskkit.variants.blitzkrieg.moves import (
     Trade,
 )
 from riskkit.variants.blitzkrieg.realm import Realm
-from riskkit.variants.blitzkrieg.strategy import PAYBACK, Strategy, danger
-from riskkit.variants.blitzkrieg.sweeps import guards_of
+from riskkit.variants.blitzkrieg.strategy import PAYBACK, Strategy
+from riskkit.variants.blitzkrieg.sweeps import danger, guards_of
 from riskkit.variants.blitzkrieg.trade import after
 from riskkit.variants.common import Accept, EndTurn, Place, Refuse
 from riskkit.variants.paths import distances_to

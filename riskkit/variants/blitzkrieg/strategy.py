@@ -6,7 +6,7 @@ from functools import cached_property
 
 from riskkit.engine import Advice, Move, Prompt
 from riskkit.variants.blitzkrieg.armies import Army
-from riskkit.variants.blitzkrieg.chances import dice_total, memetic_chance
+from riskkit.variants.blitzkrieg.chances import memetic_chance
 from riskkit.variants.blitzkrieg.deeds import passes
 from riskkit.variants.blitzkrieg.moves import (
     BuildSpaceCenter,
@@ -23,33 +23,11 @@ from riskkit.variants.blitzkrieg.moves import (
 )
 from riskkit.variants.blitzkrieg.position import SPECIALS, Special
 from riskkit.variants.blitzkrieg.realm import Realm
-from riskkit.variants.blitzkrieg.sweeps import Step, Survey, Sweep, guards_of
+from riskkit.variants.blitzkrieg.sweeps import Step, Survey, Sweep, danger, essentials, guards_of
 from riskkit.variants.common import EndTurn
 
 PAYBACK = 7  # a zone is worth buying if it pays for itself within this many turns
-CAUTION = 0.9  # it defends against this quantile of a rival's next roll
 MOST_DEFENDERS = 24  # a division costs twice as much to kill as to raise, so without a cap nobody would win
-
-
-def danger(realm: Realm, seat: int, guards: list[dict[str, int]]) -> tuple[int, int]:
-    """The most that any rival could have to spare after knocking this player out next turn, and who."""
-    position, worst = realm.position, (-1, seat)
-    goals = list(dict.fromkeys([*realm.lands(seat), *realm.camps(seat)]))
-    for rival in realm.nations():
-        if rival != seat:
-            roll = dice_total((realm.options.resource_sides,) * position.dice[rival]).quantile(CAUTION)
-            purse, survey = position.bank[rival] + realm.bonus(rival) + roll, Survey(realm, rival, guards)
-            if survey.floor(goals) <= purse + 2 * sum(map(survey.worth, survey.lands)):
-                sweep = survey.sweep(goals, essentials(realm, rival))
-                worst = max(worst, (purse - sweep.bank, rival)) if sweep else worst
-    return worst
-
-
-def essentials(realm: Realm, seat: int) -> list[str]:
-    """What a player would not sell to pay for a knockout: their zones, unless it wins the game."""
-    if sum(map(realm.in_play, realm.seats)) <= 2:
-        return []
-    return [name for zone in realm.zones_of(seat) for name in zone.territories]
 
 
 class Strategy:
@@ -188,9 +166,7 @@ class Strategy:
             missing = [name for name in zone.territories if owner[name] != self.seat]
             kept = [*self.core, *zone.territories]
             if missing and self.survey.floor(missing) + len(missing) <= zone.bonus * PAYBACK:
-                sweep = (
-                    self.affordable(missing, kept, 0) if 2 * len(missing) - 1 <= self.means(kept) else None
-                )
+                sweep = self.affordable(missing, kept) if 2 * len(missing) - 1 <= self.means(kept) else None
                 if sweep and sweep.cost <= zone.bonus * PAYBACK:
                     sweeps.append((sweep.cost / zone.bonus, zone.name, zone.bonus, sweep, kept))
         for _, name, bonus, sweep, kept in sorted(sweeps):

@@ -5,10 +5,11 @@ from heapq import heapify, heappop, heappush
 from math import inf
 from typing import NamedTuple
 
-from riskkit.variants.blitzkrieg.chances import strength_of
+from riskkit.variants.blitzkrieg.chances import dice_total, strength_of
 from riskkit.variants.blitzkrieg.realm import Realm
 
 CONFIDENCE = 0.85  # an attack is sized to beat commanders this often
+CAUTION = 0.9  # danger is judged at this quantile of a rival's next roll
 
 
 class Step(NamedTuple):
@@ -156,3 +157,24 @@ class Survey:
                 if name not in kept and last_use.get(name, number) == number:
                     cost -= options.territory_value + troops[name] * options.division_value
         return Sweep(steps, peak - spare, cost)
+
+
+def danger(realm: Realm, seat: int, guards: list[dict[str, int]]) -> tuple[int, int]:
+    """The most that any rival could have to spare after knocking this player out next turn, and who."""
+    position, worst = realm.position, (-1, seat)
+    goals = list(dict.fromkeys([*realm.lands(seat), *realm.camps(seat)]))
+    for rival in realm.nations():
+        if rival != seat:
+            roll = dice_total((realm.options.resource_sides,) * position.dice[rival]).quantile(CAUTION)
+            purse, survey = position.bank[rival] + realm.bonus(rival) + roll, Survey(realm, rival, guards)
+            if survey.floor(goals) <= purse + 2 * sum(map(survey.worth, survey.lands)):
+                sweep = survey.sweep(goals, essentials(realm, rival))
+                worst = max(worst, (purse - sweep.bank, rival)) if sweep else worst
+    return worst
+
+
+def essentials(realm: Realm, seat: int) -> list[str]:
+    """What a player would not sell to pay for a knockout: their zones, unless it wins the game."""
+    if sum(map(realm.in_play, realm.seats)) <= 2:
+        return []
+    return [name for zone in realm.zones_of(seat) for name in zone.territories]
