@@ -1,5 +1,7 @@
 """Saved games: plain JSON, written all at once, and checked in full when read."""
 
+import json
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -8,9 +10,10 @@ from msgspec import Meta
 
 from riskkit.arguments import folded
 from riskkit.board import Board, load_map
-from riskkit.engine.answers import answer_to_dict
+from riskkit.engine.answers import Guess, answer_to_dict
 from riskkit.engine.events import Event
 from riskkit.engine.game import MAX_SEED, Game
+from riskkit.engine.position import read_position
 from riskkit.engine.referee import Referee, Turn, warn_of_correction
 from riskkit.engine.rules import Rolled
 from riskkit.engine.setup import GameName, Setup, find_variant, games, make_setup
@@ -54,13 +57,17 @@ class _Save(msgspec.Struct, forbid_unknown_fields=True):
     board: str | dict[str, Any]
     turns: Annotated[list[_SavedTurn], Meta(min_length=1)]
     position: dict[str, Any]
+    board_order: dict[str, list[str]] = {}  # JSON tools may sort keys, but play follows the board's order
 
 
 def dump_game(game: Game) -> bytes:
     """The bytes of a save."""
     referee = game._referee
-    setup = referee.setup
-    return msgspec.json.encode(
+    setup, past = referee.setup, referee.turns[:-1]
+    if past and any(isinstance(answer, Guess) for answer in past[0].answers):
+        del past[0]  # a sampled game's first turn starts from the true secrets
+    board = {} if setup.board.shipped else setup.board.to_dict()
+    data = msgspec.json.encode(
         {
             "format": FORMAT,
             "version": VERSION,
@@ -69,11 +76,18 @@ def dump_game(game: Game) -> bytes:
             "players": game.players,
             "dice": setup.dice,
             "options": {name: getattr(setup.options, name) for name in setup.variant.option_names},
-            "board": setup.board.shipped or setup.board.to_dict(),
-            "turns": [*map(_finished_turn, referee.turns[:-1]), _dump_turn(referee.turns[-1])],
+            "board": setup.board.shipped or board,
+            "board_order": {key: list(part) for key, part in board.items() if isinstance(part, dict)},
+            "turns": [*map(_finished_turn, past), _dump_turn(referee.turns[-1])],
             "position": referee.rules.position,
         }
     )
+    # Escaped to ASCII, a name reads the same whichever encoding a reader takes the file to have.
+    return data if data.isascii() else re.sub(rb"[\x80-\xff]+", _escaped, data)
+
+
+def _escaped(letters: re.Match[bytes]) -> bytes:
+    return json.dumps(letters[0].decode())[1:-1].encode()
 
 
 def _dump_turn(turn: Turn) -> msgspec.Raw:
@@ -161,8 +175,15 @@ def _setup(save: _Save, scenario: GameName | None) -> Setup:
         raise ValueError(f"it holds a game of {save.game!r}, not of {variant.name!r}.")
     if isinstance(save.board, str) and not save.board.replace("-", "").replace("_", "").isalnum():
         raise ValueError(f"its board {save.board!r:.60} is neither a shipped map's name nor a whole map.")
-    board = load_map(save.board) if isinstance(save.board, str) else Board.from_dict(save.board)
+    board = load_map(save.board) if isinstance(save.board, str) else _embedded(save.board, save.board_order)
     return make_setup(variant, save.players, board, None, save.dice, save.options)
+
+
+def _embedded(board: dict[str, Any], order: dict[str, list[str]]) -> Board:
+    for key, names in order.items():
+        if isinstance(part := board.get(key), dict):
+            board[key] = {name: part[name] for name in [*names, *part] if name in part}
+    return Board.from_dict(board)
 
 
 def _resume(save: _Save, setup: Setup) -> Referee:
@@ -179,7 +200,8 @@ def _resume(save: _Save, setup: Setup) -> Referee:
     last = turns.pop()
     try:
         referee = Referee(setup, save.seed, list(turns), last.start, last.answers)
-        if referee.rules.position.to_dict() == save.position:
+        reached = referee.rules.position.to_dict()
+        if reached == save.position or reached == _filled_in(save.position, setup):
             return referee
     except ValueError:  # a recorded move is no longer legal
         pass
@@ -187,6 +209,11 @@ def _resume(save: _Save, setup: Setup) -> Referee:
     if last.answers:  # kept as a turn without answers, so that its story stays in the log
         turns.append(Turn(last.start, [], last.events, last.rolls))
     return Referee(setup, save.seed, turns, last.start, [])
+
+
+def _filled_in(position: dict[str, Any], setup: Setup) -> dict[str, Any]:
+    """A saved position, with the keys that later releases have added at their defaults."""
+    return read_position(position, setup.blank(), setup.board, len(setup.players)).to_dict()
 
 
 def _event(saved: _SavedEvent) -> Event:

@@ -36,6 +36,38 @@ def test_a_save_that_an_editor_rewrote_opens_the_same(encoding):
     assert (state(game), game.players, game.log) == (state(clean), clean.players, clean.log)
 
 
+def test_names_pasted_with_invisible_characters_survive():
+    game = rk.new_game("apocalyte/zombies", ["a\u200bb", "x\xad", "🧟 太郎"], seed=1)
+    game.run(until="round")
+    game.run(until="round")
+    loaded = parse_game(dump_game(game))
+    assert dump_game(game).isascii() and (loaded.players, loaded.log) == (game.players, game.log)
+
+
+def test_sorting_a_saves_keys_keeps_the_order_of_its_board():
+    ring = {name: {"borders": [after]} for name, after in zip("DCBAFEHG", "CBAFEHGD", strict=True)}
+    game = rk.new_game("apocalyte/demons", 2, seed=1, board=rk.Board.from_dict({"territories": ring}))
+    game.run(until="round")
+    game.step()
+    loaded = parse_game(json.dumps(json.loads(dump_game(game)), sort_keys=True).encode())
+    assert (loaded.board.territories, state(loaded)) == (game.board.territories, state(game))
+
+
+def test_a_save_from_before_a_position_key_was_added_opens_at_its_step():
+    older = saved().replace(b',"cure_parts":0', b"")
+    assert older != saved() and state(parse_game(older)) == state(parse_game(saved()))
+
+
+def test_a_sampled_game_can_be_saved_once_its_first_turn_is_over():
+    game = rk.new_game("classic", 3, seed=1)
+    game.run("planner", until="round")
+    sample = game.view(0).sample(1)
+    with pytest.raises(ValueError, match="in the turn it was sampled in"):
+        dump_game(sample)
+    sample.run("planner", until="turn")
+    assert state(parse_game(dump_game(sample))) == state(sample)
+
+
 def test_a_loaded_game_undoes_into_earlier_turns():
     game = parse_game(saved())
     end = state(game)
