@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable
 from numbers import Integral
+from typing import Any
 
 
 def whole(name: str, value: object, low: int = 0, high: int | None = None) -> int:
@@ -15,9 +16,21 @@ def whole(name: str, value: object, low: int = 0, high: int | None = None) -> in
     raise ValueError(f"{name} must be a whole number, {allowed}; got {value!r}.")
 
 
+def plain(value: Any) -> Any:
+    """A NumPy or pandas number, array or column as Python's own; anything else as it is."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def folded(name: str) -> str:
     """A name without its letter case and stray spaces."""
     return " ".join(name.split()).casefold()
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence to add to an error if `name` nearly spells a known one, or else nothing."""
+    spellings = {folded(each): each for each in known}
+    near = difflib.get_close_matches(folded(name), spellings, n=1)
+    return f" Did you mean {spellings[near[0]]!r}?" if near else ""
 
 
 def match_name(what: str, name: object, known: Iterable[str]) -> str:
@@ -26,9 +39,7 @@ def match_name(what: str, name: object, known: Iterable[str]) -> str:
     typed = folded(name) if isinstance(name, str) else ""
     if typed in spellings:
         return spellings[typed]
-    message = f"There is no {what} {name!r}."
-    if near := difflib.get_close_matches(typed, spellings, n=1):
-        message += f" Did you mean {spellings[near[0]]!r}?"
+    message = f"There is no {what} {name!r}.{suggestion(typed, spellings.values())}"
     if spellings:
         names = list(spellings.values())
         message += f" Choose from: {', '.join(names[:24])}{', ...' if len(names) > 24 else '.'}"

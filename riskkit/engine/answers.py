@@ -1,6 +1,7 @@
 """Turning what a user, a bot or a file says into a well-formed answer to a prompt."""
 
 import dataclasses
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
@@ -8,7 +9,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from riskkit.arguments import folded
+from riskkit.arguments import folded, plain
 from riskkit.board import Board
 from riskkit.engine.moves import Aside, IllegalMove, Move, Pick, Roll
 from riskkit.engine.prompts import Dice, Draw, Prompt
@@ -42,9 +43,9 @@ def read_move(given: object, prompt: Prompt, board: Board) -> Move:
     if isinstance(given, Move):
         data = {"move": given.kind, **vars(given)}
     elif isinstance(given, Mapping):
-        data = dict(given)
+        data = {folded(str(key)): value for key, value in given.items()}
     elif isinstance(prompt, Dice):
-        data = {"move": Roll.kind, "faces": _faces(given)}
+        data = {"move": Roll.kind, "faces": _faces(plain(given), prompt)}
     elif isinstance(prompt, Draw):
         data = {"move": Pick.kind, "outcome": given}
     else:
@@ -69,17 +70,27 @@ def read_move(given: object, prompt: Prompt, board: Board) -> Move:
         raise IllegalMove(prompt.rule, f"That is no valid {kind.kind!r} move. {error}") from None
 
 
-def _faces(given: object) -> object:
-    """Faces as people give them: 4, [6, 2], "6 2, 1" or ([6, 2], [1])."""
-    if isinstance(given, str):
-        words = given.replace(",", " ").replace("-", " ").split()
+def _faces(given: object, prompt: Dice) -> list[object]:
+    """Faces as people give them: 4, [6, 2], "6 2, 1", ["6", "2"] or each side's, ([6, 2], [1])."""
+    parts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    groups = [_group(plain(part)) for part in parts]
+    sizes = [len(group) for group in groups]
+    sides = [prompt.details.get("attack_dice"), prompt.details.get("defense_dice")]
+    if len(groups) == 2 and all(sides) and sum(sizes) == len(prompt.sides) and sizes != sides:
+        raise IllegalMove(prompt.rule, f"Those are {sizes[0]} and {sizes[1]} dice. {prompt.text}")
+    return [face for group in groups for face in group]
+
+
+def _group(part: object) -> list[object]:
+    if isinstance(part, str):
+        words = re.findall(r"[^\s,;/()\[\]-]+", part)
         return [int(word) if word.isdecimal() and len(word) < 9 else word for word in words]
-    if not isinstance(given, Iterable):
-        return [given]
-    return [face for part in given for face in (part if isinstance(part, list | tuple) else [part])]
+    return list(part) if isinstance(part, list | tuple) else [part]
 
 
 def _plain(value: object) -> object:
+    if hasattr(value, "tolist"):
+        return plain(value)
     if isinstance(value, Integral):
         return int(value)
     if isinstance(value, str):

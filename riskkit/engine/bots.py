@@ -71,6 +71,10 @@ class BotRandom(Random):
 
     key: tuple[int, ...] | None = None
 
+    def restart(self, key: tuple[int, ...]) -> None:
+        """Begin a decision. `gauss` makes its numbers in pairs, and the spare must not carry over."""
+        self.key, self.gauss_next = key, None
+
     def _catch_up(self) -> None:
         if self.key is not None:
             key, self.key = self.key, None

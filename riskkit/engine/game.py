@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from riskkit.arguments import match_name, whole
+from riskkit.arguments import folded, match_name, plain, whole
 from riskkit.board import Board
 from riskkit.engine.answers import Answer, Guess
 from riskkit.engine.bots import BotRandom, find_bot
@@ -157,7 +157,7 @@ class Game:
         return self.result
 
     def _seat(self, bots: Bots) -> list[_Seated]:
-        count, variant = len(self.players), self._referee.setup.variant
+        bots, count, variant = plain(bots), len(self.players), self._referee.setup.variant
         each = [bots] * count if isinstance(bots, str) or not isinstance(bots, Sequence) else bots
         if len(each) != count:
             raise ValueError(f"Give one bot, or one for each of the {count} players; got {len(each)}.")
@@ -172,7 +172,7 @@ class Game:
         player, rng = prompt.player, self._bot_rng
         seat = None if player is None else seated[player]
         assert player is not None and seat is not None
-        rng.key = referee.seed, referee.rules.position.turn, len(referee.turns[-1].answers)
+        rng.restart((referee.seed, referee.rules.position.turn, len(referee.turns[-1].answers)))
         bot, shipped = seat
         if not shipped:
             return referee.accept(bot(View(referee, player), rng))
@@ -269,7 +269,7 @@ def new_game(
     if position is not None:
         if not isinstance(position, Mapping):
             raise ValueError(f"position must be a dict like game.position.to_dict(); got {position!r:.60}.")
-        order = position.get("order", start.order)
-        first = order[0] if isinstance(order, list) and order else None
+        order = next((plain(v) for key, v in position.items() if folded(str(key)) == "order"), start.order)
+        first = order[0] if isinstance(order, list | tuple) and order else None
         start = setup.read_position({"round": 1, "player": first, **position})
     return Game(Referee(setup, seed, [], start.encode(), []))

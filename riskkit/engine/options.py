@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, inspect
 
-from riskkit.arguments import match_name
+from riskkit.arguments import match_name, plain
 
 
 def number(description: str, low: int = 0, high: int = 1000) -> Meta:
@@ -52,7 +52,7 @@ def read_options(kind: type[OptionsT], given: Mapping[str, Any]) -> OptionsT:
         node = node.type if isinstance(node, inspect.Metadata) else node
         if isinstance(node, inspect.LiteralType) and isinstance(value, str):
             value = match_name(f"{name} setting", value, map(str, node.values))
-        values[name] = value.item() if hasattr(value, "item") else value  # NumPy's numbers
+        values[name] = plain(value)
     try:
         return msgspec.convert(values, kind)
     except msgspec.ValidationError as error:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self, TypeAlias, TypeVar
 import msgspec
 from msgspec import Meta, inspect
 
-from riskkit.arguments import match_name, whole
+from riskkit.arguments import match_name, plain, whole
 from riskkit.board import Board
 
 MAX_COUNT = 1_000_000
@@ -84,6 +84,7 @@ class _Tidy:
         self.board, self.players = board, players
 
     def value(self, node: inspect.Type, value: Any, blank: Any, place: str) -> Any:
+        value = plain(value)
         if isinstance(node, inspect.Metadata):
             return self.titled(title_of(node), self.value(node.type, value, blank, place), blank, place)
         if isinstance(node, inspect.UnionType) and value is not None:
@@ -96,7 +97,7 @@ class _Tidy:
                 return [self.value(t, v, None, place) for t, v in zip(node.item_types, value, strict=True)]
             if isinstance(node, inspect.CollectionType):
                 return [self.value(node.item_type, v, None, f"{place}[{i}]") for i, v in enumerate(value)]
-        return value.item() if hasattr(value, "item") else value  # NumPy's numbers
+        return value
 
     def mapping(self, node: inspect.Type, value: Mapping[Any, Any], blank: dict[str, Any], place: str) -> Any:
         if isinstance(node, inspect.StructType):

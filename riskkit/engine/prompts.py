@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 import msgspec
 
+from riskkit.arguments import suggestion
 from riskkit.engine.moves import Form, IllegalMove, M, Move, MoveList, Pick, Roll, Rolls
 from riskkit.engine.words import listed, sentence
 from riskkit.odds import Distribution
@@ -129,7 +130,8 @@ class Draw(Prompt):
         if not isinstance(move, Pick):
             raise self.refusal(move.label)
         if move.outcome not in self.candidates():
-            raise IllegalMove(self.rule, f"{move.outcome!r} is not among those that can be drawn.")
+            near = "" if self.secret else suggestion(str(move.outcome), map(str, self.candidates()))
+            raise IllegalMove(self.rule, f"{move.outcome!r} is not among those that can be drawn.{near}")
 
 
 class Action(Generic[M]):

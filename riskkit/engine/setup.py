@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, runtime_checkable
 
-from riskkit.arguments import folded, match_name, whole
+from riskkit.arguments import folded, match_name, plain, whole
 from riskkit.board import Board, load_map
 from riskkit.engine.moves import Move
 from riskkit.engine.options import Options, option_fields, read_options
@@ -134,7 +134,7 @@ def make_setup(
     return Setup(
         variant,
         load_map(variant.board if board is None else board),
-        _player_names(variant, players),
+        _player_names(variant, plain(players)),
         read_options(variant.options, {**chosen, **given}),
         "manual" if manual else "auto",
     )

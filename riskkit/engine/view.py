@@ -92,6 +92,10 @@ class View:
         """The events that this player knows of."""
         return [each for turn in self._referee.turns for each in turn.events if each.known_to(self.player)]
 
+    def __repr__(self) -> str:
+        who = "an onlooker" if self.player is None else self._seen.setup.players[self.player]
+        return f"<{self._seen.setup.variant.name} as {who} sees it: {self.prompt or 'the game is over'}>"
+
     def sample(self, seed: int) -> "Game":
         """A game that fits this view, with the unknown secrets redrawn and dice of its own."""
         from riskkit.engine.game import Game

@@ -80,7 +80,19 @@ def test_run_stops_where_it_is_told():
 
 
 @pytest.mark.parametrize(
-    "faces", [(6, 5, 1, 4, 4), [[6, 5, 1], [4, 4]], "6 5 1, 4 4", np.array([6, 5, 1, 4, 4])]
+    "faces",
+    [
+        (6, 5, 1, 4, 4),
+        [[6, 5, 1], [4, 4]],
+        "6 5 1, 4 4",
+        np.array([6, 5, 1, 4, 4]),
+        [np.array([6, 5, 1]), np.array([4, 4])],
+        ["6", "5", "1", "4", "4"],
+        ("6 5 1", "4 4"),
+        "6-5-1 / 4-4",
+        "[6; 5; 1] (4, 4)",
+        {"Move": "roll", "Faces": np.array([6, 5, 1, 4, 4])},
+    ],
 )
 def test_real_dice_are_taken_as_people_give_them(faces):
     game = before_the_dice(dice="manual")
@@ -98,6 +110,47 @@ def test_a_wrong_answer_changes_nothing(answer):
     with pytest.raises(rk.IllegalMove, match="Rule: "):
         game.play(answer)
     assert state(game) == before
+
+
+def test_the_defenders_dice_given_first_are_refused_and_not_regrouped():
+    with pytest.raises(rk.IllegalMove, match=r"2 and 3 dice.*roll 3 dice for Blue, then 2"):
+        before_the_dice().play([[4, 4], [6, 5, 1]])
+
+
+def test_a_misspelled_card_gets_a_suggestion():
+    game = rk.new_game("apocalyte/zombies", 2, seed=1)
+    game.step()
+    with pytest.raises(rk.IllegalMove, match="Did you mean 'Peru'"):
+        game.play("Preu")
+
+
+def test_arrays_serve_wherever_lists_do():
+    position = {**FIGHT, "armies": {"Peru": np.array([5, 1])}}
+    game = rk.new_game("apocalyte/meteor", np.array(["Al", "Bo"]), position=position, max_rounds=np.int64(2))
+    assert (game.players, game.position.armies["Peru"]) == (("Al", "Bo"), [5, 1])
+    assert repr(game.view(1)).startswith("<apocalyte/meteor as Bo sees it: ")
+    assert game.run(np.array(["random", "planner"])).rounds == 2
+
+
+@pytest.mark.parametrize("order", [{"order": [1, 0, None]}, {"order": (1, 0, None)}, {"Order": [1, 0, None]}])
+def test_the_first_in_a_positions_order_plays_by_default(order):
+    position = {"armies": FIGHT["armies"], "horde": FIGHT["horde"], **order}
+    assert rk.new_game("apocalyte/meteor", 2, position=position).position.player == 1
+
+
+def test_a_bot_that_draws_from_a_bell_curve_plays_the_same_in_a_fork():
+    drawn = []
+
+    def bot(view, rng):
+        drawn.append(rng.gauss())
+        return view.moves()[0]
+
+    game = rk.new_game("apocalyte/zombies", 2, seed=1)
+    game.run(until="decision")
+    game.step(bot)
+    game.fork().step(bot)
+    game.step(bot)
+    assert drawn[1] == drawn[2] != drawn[0]
 
 
 def test_only_the_player_who_is_asked_may_answer():
