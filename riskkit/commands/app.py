@@ -9,6 +9,9 @@ import tempfile
 from pathlib import Path
 
 LOOPBACK = "127.0.0.1"
+# Voilà's own page waits for an icon font from the internet, which nothing here uses.
+OFFLINE_PAGE = """{% extends "voila/templates/lab/index.html.j2" %}
+{% block notebook_css %}{{ super() | replace('rel="stylesheet" href="https:', 'title="') }}{% endblock %}"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,5 +32,9 @@ def run(args: argparse.Namespace) -> int:
     # Voilà serves files from beside its notebook, so the notebook gets an empty folder.
     with tempfile.TemporaryDirectory() as folder:
         nbformat.write(notebook, path := Path(folder) / "riskkit.ipynb")  # type: ignore[no-untyped-call]
-        Voila.launch_instance([str(path), f"--Voila.ip={args.ip}", *args.server_arguments])
+        (Path(folder) / "index.html.j2").write_text(OFFLINE_PAGE, encoding="utf-8")
+        app = Voila.instance()
+        app.initialize([str(path), f"--Voila.ip={args.ip}", *args.server_arguments])
+        app.template_paths.insert(0, folder)
+        app.start()
     return 0

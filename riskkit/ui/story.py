@@ -47,11 +47,11 @@ def die(face: int, color: str = "#fdfdf8", ink: str = "#1b2530", beaten: bool = 
         art = "".join(f'<circle cx="{11 + i % 3 * 9}" cy="{11 + i // 3 * 9}" r="3.6"/>' for i in _PIPS[face])
     else:
         art = f'<text x="20" y="28" font-size="22">{face}</text>'
-    strike = '<path d="M3,37L37,3" stroke="#e02d1b" stroke-width="3.5"/>' if beaten else ""
+    strike = '<path d="M3,37L37,3" stroke="#e02d1b" stroke-width="2.2"/>' if beaten else ""
     return (
         f'<svg class="rk-die" viewBox="0 0 40 40" role="img" aria-label="{face}{", beaten" * beaten}">'
-        f'<g opacity="{0.5 if beaten else 1}"><rect x="1" y="1" width="38" height="38" rx="8" fill="{color}" '
-        f'stroke="#8a939c"/><g fill="{ink}">{art}</g></g>{strike}</svg>'
+        f'<g opacity="{0.62 if beaten else 1}"><rect x="1" y="1" width="38" height="38" rx="8" '
+        f'fill="{color}" stroke="#8a939c"/><g fill="{ink}">{art}</g></g>{strike}</svg>'
     )
 
 

@@ -107,7 +107,7 @@ class Lab:
     def open(self, *cells):
         """Open a new notebook of these code cells, or a copy of the notebook at a Path, and run it all."""
         self._end_kernels()
-        name = f"test-{secrets.token_hex(3)}"
+        name = f"notebook-{len(list(self.folder.glob('*.ipynb'))) + 1}"
         if isinstance(cells[0], Path):
             notebook = nbformat.read(cells[0], as_version=4)
         else:

@@ -103,8 +103,9 @@ class Composer:
 
     @cached_property
     def _strokes(self) -> list[AnyForm]:
-        """The decision's own moves on the map, if they are of one kind with no odds and at most an amount."""
+        """The moves that the decision is named for, or its only kind, if a click and an amount are all."""
         own = [f for f in self.forms if f.suggested.path and not self.decision.is_offer(f.suggested)]
+        own = [form for form in own if form.suggested.kind == self.decision.kind] or own
         plain = (
             len({type(form.suggested) for form in own}) == 1
             and len(own[0].suggested.path_fields()) == 1

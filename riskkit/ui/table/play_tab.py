@@ -102,7 +102,9 @@ class PlayTab(Tab):
             rest = [name for name in board.territories if name not in onward]
             edge = "open" if len(rest) >= len(onward) / 2 else "open rk-most"
             return outlines(board, rest, "shade") + outlines(board, onward, edge) + events_svg(board, news)
-        onward = onward or (composer.onward(path[:-1]) if len(path) > 1 else {})
+        if not onward and len(path) == 1:
+            return outlines(board, composer.onward(()), "open") + self._plan(path)
+        onward = onward or composer.onward(path[:-1])
         return (
             outlines(board, [name for name in board.territories if name not in (*path, *onward)], "dim")
             + outlines(board, onward, "target")
