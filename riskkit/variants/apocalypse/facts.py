@@ -58,9 +58,18 @@ def facts(world: World, prompt: Prompt, move: Move | None) -> list[Fact]:
     if isinstance(move, Prepare):
         after = world.position.supplies[move.territory] + world.options.prepared_supplies
         return [Fact("Supplies there afterward", str(after))]
-    if move is not None and "progress" in details:
-        return _of_turn(Attacks(world, seat, details["progress"]), move)
-    return []
+    if "progress" not in details:
+        return []
+    attacks = Attacks(world, seat, details["progress"])
+    return _duties(attacks) if move is None else _of_turn(attacks, move)
+
+
+def _duties(attacks: Attacks) -> list[Fact]:
+    progress = attacks.progress
+    found = [Fact("Before you end, you must attack within", listed(owed))] if (owed := attacks.owed()) else []
+    if progress.supply_moves < progress.moves:
+        found.append(Fact("Movements that may carry a supply", str(progress.supply_moves)))
+    return found
 
 
 def _of_turn(attacks: Attacks, move: Move) -> list[Fact]:

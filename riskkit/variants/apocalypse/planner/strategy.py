@@ -20,6 +20,7 @@ from riskkit.variants.apocalypse.moves import (
     AttackWithin,
     Build,
     Defend,
+    Enemy,
     MoveIn,
     Oppose,
     Pass,
@@ -53,7 +54,7 @@ def _distances(
 
 
 def attack_move(fight: Fight, to_the_end: bool = False) -> Attack | AttackWithin:
-    enemy = HORDE if fight.defender is None else fight.defender
+    enemy: Enemy = HORDE if fight.defender is None else fight.defender
     if fight.across:
         return Attack(fight.source, fight.target, enemy, to_the_end=to_the_end)
     return AttackWithin(fight.source, enemy, to_the_end=to_the_end)

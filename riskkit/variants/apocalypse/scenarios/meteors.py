@@ -33,6 +33,7 @@ class Meteors(Scenario):
         "missile_supplies",
         "deadline",
     )
+    presets = {"balanced": {"missile_supplies": 15}}
     rulebook = {
         METEORITES: "Each round a meteorite destroys a random territory for good. A rioter appears in each "
         "of its neighbors, and in two more territories.",

@@ -42,6 +42,7 @@ class Mutants(Scenario):
         "mutant_defenders",
         "three_pairs",
     )
+    presets = {"balanced": {"ground_zeros": 2}}
     rulebook = {
         GROUND_ZERO: "Four territories lose all they hold and get one mutant, who leaves and never returns. "
         "Half of any armies that enter, rounded up, mutate at once, and again on each mutant turn.",

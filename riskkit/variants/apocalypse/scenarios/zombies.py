@@ -39,6 +39,7 @@ class Zombies(Scenario):
         "Zombies grow in every territory that falls, and each army they defeat joins them. Clear the board."
     )
     options = ("zombie_stacks", "zombie_stack_size", "zombie_growth")
+    presets = {"balanced": {"zombie_stacks": 14}}
     rulebook = {
         OUTBREAK: "Five zombies appear in each of six territories. Supplies are useless in their first turn.",
         GROWTH: "Each turn after the first, every territory that holds only zombies gains one.",
