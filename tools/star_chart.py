@@ -180,8 +180,6 @@ def main() -> None:
     shapes = all_shapes(design)
     colors = {name: entry["color"] for name, entry in board.to_dict()["continents"].items()}
     places = design["places"] = {name: {"color": ROCK} for name in design["asteroids"]}
-    for n, (name, planet) in enumerate(board.continent_of.items()):
-        places[name] = {"color": mix(SKY, colors[planet], 0.6 + 0.06 * (n % 3))}
     places |= {name: {"color": mix(SKY, STARLIGHT, 0.17)} for name in design["open_space"]}
     for name, planet in design["planets"].items():
         for orbit in planet["orbits"]:

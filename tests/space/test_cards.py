@@ -153,7 +153,7 @@ def test_nobody_sees_another_players_cards():
         cards = [view.position.hands, view.position.objectives, view.position.goals]
         return json.dumps([cards, [event.to_dict() for event in view.log], repr(view.rules.scene().players)])
 
-    for secret in ("Thicket", "Leapfrog", "across a battleship"):
+    for secret in ("Thicket", "Leapfrog", "by bridge"):
         assert [secret in seen(seat) for seat in (0, 1, None)] == [True, False, False]
     guesses = [game.view(1).sample(seed).position for seed in range(8)]
     assert all(guess.objectives[1] == ["Blitz"] and guess.hands[0][0] in LAND for guess in guesses)

@@ -234,3 +234,9 @@ def test_the_scene_shows_ships_cargo_and_whether_a_port_is_ready():
         "Spaceport, resting",
         "Spaceport, ready",
     ]
+
+
+def test_the_table_suggests_an_attack_without_the_transports():
+    game = acting({"Lull": (0, [T(9), B, B]), "Drift": (1, [B])})
+    (form,) = (form for form in game.moves().forms if form.suggested.kind == "engage")
+    assert form.suggested.ships == (1, 2) and form.suggested in form

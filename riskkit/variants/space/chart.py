@@ -14,6 +14,12 @@ from riskkit.variants.paths import distances_from
 
 Amount: TypeAlias = Annotated[int, Meta(ge=0, le=1000)]
 
+DEEDS = {
+    "landings": "win {n:landing/landings}",
+    "bridgings": "win {n:attack/attacks} by bridge",
+    "conquests": "take {n:territory/territories}",
+    "kills": "destroy {n:ship/ships}",
+}
 WORDING = {
     "planet": "hold all of {n}",
     "planets": "hold {n:whole planet/whole planets}",
@@ -25,10 +31,7 @@ WORDING = {
     "asteroid_fields": "hold {n:asteroid field/asteroid fields}",
     "battleships": "have {n:battleship/battleships}",
     "cargo": "have {n} infantry aboard",
-    "landings": "win {n:landing/landings} in a turn",
-    "bridgings": "win {n:attack/attacks} across a battleship in a turn",
-    "conquests": "take {n:territory/territories} in a turn",
-    "kills": "destroy {n:ship/ships} in a turn",
+    **DEEDS,
 }
 NEEDS = ", ".join(WORDING)
 
@@ -63,7 +66,8 @@ class Card(msgspec.Struct, forbid_unknown_fields=True):
 
     @property
     def task(self) -> str:
-        return listed(sentence(WORDING[name], {"n": amount}) for name, amount in self.needs.listed())
+        words = listed(sentence(WORDING[name], {"n": amount}) for name, amount in self.needs.listed())
+        return words + " in a turn" * (sum(getattr(self.needs, name) for name in DEEDS) > 1)
 
     def is_met(self, feats: Feats, planets: list[str]) -> bool:
         return all(

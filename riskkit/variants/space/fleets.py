@@ -19,8 +19,11 @@ class Fleets(Shipping):
         for cell in self.cells_of(turn.seat):
             for target in self.chart.lanes[cell]:
                 if not self.is_open(turn.seat, target):
-                    ships = groups(self.position.ships[cell], self.position.ready(cell))
-                    yield Form(Engage(cell, target), to_the_end=LENGTHS, ships=ships)
+                    fleet, ready = self.position.ships[cell], self.position.ready(cell)
+                    guns = tuple(place for place in ready if fleet[place].kind == "battleship")
+                    # Transports are risked only on request.
+                    suggested = Engage(cell, target, ships=guns if 0 < len(guns) < len(ready) else None)
+                    yield Form(suggested, to_the_end=LENGTHS, ships=groups(fleet, ready))
 
     def check_engage(self, turn: Progress, move: Engage) -> tuple[int, ...]:
         source, target = move.source, move.target

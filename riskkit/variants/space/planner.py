@@ -32,9 +32,16 @@ class General(Admiral):
         roomy = {name: room for name in self.land if (room := self.rules.room_in(name))}
         if trading and sum(roomy.values()) > left and (trades := self.rules.trades(self.seat)):
             return Advice(trades[0], "Infantry now are worth more than a richer set later.")
+        if not self.position.round:
+            name = min(roomy, key=self.crowding)
+            return Advice(Place(name), f"Until the first player is known, {name} needs a garrison too.")
         name = max(roomy, key=self.need)
         reason = "faces the enemy" if self.foes(name) else "can send them on by ship or on foot"
         return Advice(Place(name, min(left, roomy[name])), f"{name} {reason}.")
+
+    def crowding(self, name: str) -> float:
+        """Starting infantry are spread along the borders, twice as thick in spaceports."""
+        return self.armies[name] / (1 + (name in self.chart.ports)) * (1 if self.foes(name) else 10)
 
     def need(self, name: str) -> float:
         """How much our territory wants new infantry: most on the front of a region that can be won."""

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from riskkit.engine import Fact, Scene, Stack, Tile, Token
 from riskkit.engine.words import listed
-from riskkit.variants.space.position import HIDDEN
+from riskkit.variants.space.position import HIDDEN, Ship
 from riskkit.variants.space.shipping import fleet_text
 
 if TYPE_CHECKING:
@@ -35,13 +35,17 @@ def _ships(rules: "SpaceRules", cell: str) -> tuple[Token, ...]:
         None if any(ship.cargo for ship in fleet) else rules.position.owner[cell]
     )  # or the stack tells whose
     tokens = [
-        Token(symbol, kind.capitalize(), len(ships), seat, fleet_text(ships))
+        Token(symbol, kind.capitalize(), len(ships), seat, _cargo(ships))
         for kind, symbol in SYMBOLS.items()
         if (ships := [ship for ship in fleet if ship.kind == kind])
     ]
     if new := [ship for ship in fleet if ship.wait]:
         tokens.append(Token("⏳", "New ship, waiting", len(new), None, fleet_text(new)))
     return tuple(tokens)
+
+
+def _cargo(ships: list[Ship]) -> str:
+    return f"{listed(ship.cargo for ship in ships)} aboard" if ships[0].kind == "transport" else ""
 
 
 def _port(rules: "SpaceRules", port: str) -> Token:
