@@ -24,8 +24,12 @@ def shipped_maps() -> list[str]:
     >>> shipped_maps()[:2]
     ['classic', '2210']
     """
-    names = (path.stem for path in shipped("maps").glob("*.json"))
-    return sorted(names, key=lambda name: (name != "classic", name))
+    return sorted(_shipped_names(), key=lambda name: (name != "classic", name))
+
+
+@cache
+def _shipped_names() -> tuple[str, ...]:
+    return tuple(path.stem for path in shipped("maps").glob("*.json"))
 
 
 def load_map(source: str | os.PathLike[str] | Board = "classic") -> Board:

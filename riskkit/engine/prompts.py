@@ -69,10 +69,10 @@ Steps: TypeAlias = Generator[Prompt, Any, T]
 
 def roll_dice(sides: tuple[int, ...], rng: Random) -> tuple[int, ...]:
     """A random face for each die."""
-    faces: tuple[int, ...] = ()
+    faces = []
     for each in sides:  # quicker than a comprehension, for so few
-        faces += (floor(rng.random() * each) + 1,)
-    return faces
+        faces.append(floor(rng.random() * each) + 1)
+    return tuple(faces)
 
 
 class Dice(Prompt):

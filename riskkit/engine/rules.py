@@ -36,6 +36,7 @@ class Rules(ABC, Generic[P, OptionsT]):
 
     rulebook: ClassVar[Mapping[str, str]] = {}  # each rule's name, and the rule in a sentence or two
     horde_name = "the horde"
+    taking_offer = False
 
     def __init__(self, setup: "Setup", position: P) -> None:
         self.setup, self.position = setup, position
@@ -123,7 +124,9 @@ class Rules(ABC, Generic[P, OptionsT]):
         answer = yield Decision(kind, player, rule, text, details, self.names, False, choices, self.offers)
         if type(answer) is not Aside:
             return answer
+        self.taking_offer = True
         yield from self.take_offer(answer.player, answer.move)
+        self.taking_offer = False
         return None
 
     def roll(

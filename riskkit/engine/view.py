@@ -9,7 +9,7 @@ from riskkit.arguments import whole
 from riskkit.engine.answers import Guess
 from riskkit.engine.events import Event
 from riskkit.engine.fight import REROLL, reroll_facts
-from riskkit.engine.moves import Move, MoveList
+from riskkit.engine.moves import Aside, Move, MoveList
 from riskkit.engine.prompts import Decision, Prompt
 from riskkit.engine.referee import Referee
 from riskkit.engine.rules import Rules
@@ -103,8 +103,16 @@ class View:
         seed, seen = whole("seed", seed), self._referee
         turn = seen.turns[-1]
         guess = [Guess(self.player, seed)] if seen.rules.has_secrets and seen.prompt else []
-        setup = replace(seen.setup, dice="auto")
-        return Game(Referee(setup, seed, [], turn.start, [*turn.answers, *guess]))
+        setup, answers = replace(seen.setup, dice="auto"), turn.answers
+        if (
+            seen.rules.taking_offer
+            and seen.prompt
+            and seen.prompt.secret
+            and seen.prompt.player != self.player
+        ):
+            # A secret offer that waits for another player's answer is left out.
+            answers = answers[: max(n for n, answer in enumerate(answers) if isinstance(answer, Aside))]
+        return Game(Referee(setup, seed, [], turn.start, [*answers, *guess]))
 
 
 class Glance(View):

@@ -68,7 +68,7 @@ def test_allies_cannot_attack_each_other_or_march_through():
 
 def test_outsiders_learn_nothing_of_an_alliance():
     game = script(neighbors(), alliance(1))
-    assert "alli" not in told(game, 2) + told(game, None)
+    assert "alli" not in told(game, 2) + told(game, None) + told(game.view(2).sample(1), 1)
     script(game, ACCEPT)
     assert "Secretly allied" in told(game, 1)
     script(game, break_with(1))

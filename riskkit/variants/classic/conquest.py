@@ -112,7 +112,7 @@ class Conquest(Battles[P, OptionsT]):
             END_TURN,
         )
         while not turn.out:
-            text = "{who:name}, attack, or fortify to end your turn."
+            text = "{who:name}, attack, fortify, or end your turn."
             move = yield from self.ask(
                 "attack", seat, ATTACKING, text, *choices, who=seat, conquered=turn.conquered
             )
@@ -132,7 +132,7 @@ class Conquest(Battles[P, OptionsT]):
         yield from self.end_turn(turn)
 
     def reinforce(self, turn: Progress) -> Steps[None]:
-        yield from self.place(turn, INCOME, self.placing_extras(turn))
+        return self.place(turn, INCOME, self.placing_extras(turn))
 
     @abstractmethod
     def end_turn(self, turn: Progress) -> Steps[None]:

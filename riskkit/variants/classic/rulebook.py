@@ -17,7 +17,7 @@ RULEBOOK = {
     "set-up": "The highest die plays first. Territories are dealt or claimed in turn, each with one army, "
     "and then each player places the rest of their starting armies. Two play without a neutral army.",
     "fortifying": "Once a turn, as your last move, you may move armies to one neighboring territory of "
-    "yours. One army must stay behind.",
+    "yours (or along a path of them, if that option is on). One army must stay behind.",
     "cards": "A turn with a conquest earns one card. Three alike, one of each, or any two and a wild buy "
     "armies at the start of a turn, and five cards force a trade.",
     "elimination": "A player with no territory is out, and their conqueror takes their cards. Six or more "

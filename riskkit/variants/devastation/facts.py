@@ -32,7 +32,7 @@ def devastation_facts(rules: Nuclear, prompt: Prompt, move: Move | None) -> list
 
 def _shared_win(rules: Nuclear, members: int) -> Fact:
     each, alone = rules.options.points_each(members), rules.options.points_each(1)
-    return Fact("Dominating together scores", f"{each} each, against {alone} alone")
+    return Fact("Points for a win", f"{each} each, or {alone} alone")
 
 
 def _effect(rules: Nuclear, target: str) -> Fact:
