@@ -1,5 +1,6 @@
 """The least that plays a game of Risk: four rush bots in one loop, with no prompts, checks, log or undo."""
 
+from itertools import chain
 from random import Random
 
 import riskkit as rk
@@ -22,9 +23,9 @@ class BareGame:
         inland = set(held).issuperset
         self.armies[self.rng.choice([name for name in held if not inland(BOARD.neighbors[name])])] += armies
 
-    def next_attack(self, seat: int) -> tuple[str, str] | None:
-        for source, strength in self.armies.items():
-            if strength > 1 and self.owner[source] == seat:
+    def next_attack(self, seat: int, taken: tuple[str, ...]) -> tuple[str, str] | None:
+        for source in chain(taken, self.owner):
+            if self.owner[source] == seat and (strength := self.armies[source]) > 1:
                 for target in BOARD.neighbors[source]:
                     if self.owner[target] != seat and self.armies[target] < strength:
                         return source, target
@@ -58,6 +59,8 @@ class BareGame:
                 whole = set(held).issuperset
                 bonus = sum(each.bonus for each in BOARD.continents.values() if whole(each.territories))
                 self.reinforce(held, max(len(held) // 3, 3) + bonus)
-                while attack := self.next_attack(seat):
+                attack = self.next_attack(seat, ())
+                while attack:
                     self.storm(*attack)
+                    attack = self.next_attack(seat, attack[1:])
         return self.rolls

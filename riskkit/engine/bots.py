@@ -1,9 +1,10 @@
 """What a bot is, and the one that can play every game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from hashlib import blake2s
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from riskkit.arguments import match_name
 from riskkit.engine.fight import REROLL, best_reroll
@@ -13,6 +14,8 @@ from riskkit.engine.setup import Bot, Variant
 
 if TYPE_CHECKING:
     from riskkit.engine.view import View
+
+T = TypeVar("T")
 
 
 def random_bot(view: "View", rng: Random) -> Move:
@@ -61,6 +64,14 @@ def find_bot(variant: Variant, bot: str | Bot) -> Bot:
         return bot
     known = bots_of(variant)
     return known[match_name(f"{variant.title} bot", bot, known)]
+
+
+def quick_choice(rng: Random, items: Sequence[T]) -> T:
+    """`rng.choice` for a bot that seldom draws twice in a decision: it spares a `BotRandom` its seeding."""
+    if not isinstance(rng, BotRandom) or rng.key is None:
+        return rng.choice(items)
+    rng.key += (len(items),)
+    return items[int.from_bytes(blake2s(repr(rng.key).encode(), digest_size=8).digest()) % len(items)]
 
 
 class BotRandom(Random):

@@ -134,22 +134,16 @@ class Draw(Prompt):
             raise IllegalMove(self.rule, f"{move.outcome!r} is not among those that can be drawn.{near}")
 
 
-class Action(Generic[M]):
+class Action(msgspec.Struct, Generic[M], eq=False):
     """One class of move that is open at a decision.
 
     `options` lists the legal ones, lazily. `check` raises `IllegalMove` with the reason for any other;
     without it, a move is legal just if it is listed.
     """
 
-    __slots__ = ("check", "kind", "options")
-
-    def __init__(
-        self,
-        kind: type[M],
-        options: Callable[[], Iterable[M | Form[M]]],
-        check: Callable[[M], object] | None = None,
-    ) -> None:
-        self.kind, self.options, self.check = kind, options, check
+    kind: type[M]
+    options: Callable[[], Iterable[M | Form[M]]]
+    check: Callable[[M], object] | None = None
 
 
 Choice: TypeAlias = Action[Any] | Form[Any] | Move

@@ -1,9 +1,10 @@
 """Drives the rules' generators, and keeps the record from which any moment can be replayed."""
 
 import warnings
-from dataclasses import dataclass, field
 from random import Random
 from typing import Any
+
+from msgspec import Struct
 
 from riskkit.arguments import whole
 from riskkit.engine.answers import Answer, Guess, read_move
@@ -15,17 +16,16 @@ from riskkit.engine.rules import Rolled, Rules
 from riskkit.engine.setup import Setup
 
 
-@dataclass(slots=True)
-class Turn:
+class Turn(Struct):
     """A turn's starting position, the answers since, and what they brought about.
 
     A finished turn never changes, so forks share it.
     """
 
     start: bytes
-    answers: list[Answer] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
-    rolls: list[Rolled] = field(default_factory=list)
+    answers: list[Answer] = []
+    events: list[Event] = []
+    rolls: list[Rolled] = []
     saved: bytes | None = None  # a finished turn as a save holds it
 
 
@@ -142,7 +142,7 @@ class Referee:
             try:
                 self._begin(position, pause=False)
                 # At a turn's first prompt the position must be one that `position=` can start from.
-                if position.encode() != start:
+                if not self.rules.asks_first and position.encode() != start:
                     self._begin(type(position).decode(start), pause=True)
                 return
             except StopIteration:

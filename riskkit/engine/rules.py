@@ -36,6 +36,7 @@ class Rules(ABC, Generic[P, OptionsT]):
 
     rulebook: ClassVar[Mapping[str, str]] = {}  # each rule's name, and the rule in a sentence or two
     horde_name = "the horde"
+    asks_first = False  # no turn changes the position before its first prompt, so that need not be checked
     taking_offer = False
 
     def __init__(self, setup: "Setup", position: P) -> None:

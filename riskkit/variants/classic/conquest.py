@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
+from operator import countOf
 from random import Random
 from typing import Any
+
+from msgspec import Struct
 
 from riskkit.arguments import match_name
 from riskkit.engine import Action, Choice, Form, IllegalMove, Move, Setup, Steps
@@ -21,17 +23,16 @@ INCOME, ELIMINATION, MISSIONS, VICTORY = "reinforcements", "elimination", "missi
 END_TURN = EndTurn()
 
 
-@dataclass(slots=True)
-class Progress:
+class Progress(Struct, gc=False):
     """How far a player has come in their turn."""
 
     seat: int
     left: int = 0  # new armies still to place
-    conquered: bool = False
+    taken: str | None = None  # their latest conquest
     out: bool = False  # they have given up their last territory
     had_card_bonus: bool = False
     nukes_allowed: int = 0
-    offered: list[str] = field(default_factory=list)  # the territories that they have tried to concede
+    offered: list[str] = []  # the territories that they have tried to concede
 
 
 def empty_board(setup: Setup) -> dict[str, Any]:
@@ -91,10 +92,15 @@ class Conquest(Battles[P, OptionsT]):
 
     def income(self, seat: int) -> int:
         """The armies that a player's territories and continents earn."""
-        options, continents = self.options, self.board.continents
-        held = set(self.position.held_by(seat))
-        bonus = sum([each.bonus for each in continents.values() if held.issuperset(each.territories)])
-        return max(max(options.least_income, len(held) // options.territories_per_army) + bonus, 0)
+        owner, options = self.position.owner, self.options
+        armies = max(options.least_income, countOf(owner.values(), seat) // options.territories_per_army)
+        for continent in self.board.continents.values():
+            for name in continent.territories:
+                if owner[name] != seat:
+                    break
+            else:
+                armies += continent.bonus
+        return max(armies, 0)
 
     def turn(self) -> Steps[None]:
         seat = self.position.player
@@ -113,13 +119,11 @@ class Conquest(Battles[P, OptionsT]):
         )
         while not turn.out:
             text = "{who:name}, attack, fortify, or end your turn."
-            move = yield from self.ask(
-                "attack", seat, ATTACKING, text, *choices, who=seat, conquered=turn.conquered
-            )
+            move = yield from self.ask("attack", seat, ATTACKING, text, *choices, who=seat, taken=turn.taken)
             if type(move) is Attack:
                 defender = self.position.owner[move.target]
                 if (yield from self.attack(seat, move)):
-                    turn.conquered = True
+                    turn.taken = move.target
                     yield from self.after_loss(turn, defender, seat)
             elif type(move) is Fortify:
                 self.fortify(seat, move)

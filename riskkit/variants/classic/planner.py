@@ -42,7 +42,7 @@ def plan_war(survey: Survey, prompt: Decision, rng: Random) -> Advice:
             MoveIn(armies), f"This weighs what {target} can do next against the safety of {source}."
         )
     return (
-        attack(survey, details["conquered"])
+        attack(survey, details["taken"] is not None)
         or fortify(survey)
         or Advice(END_TURN, "No attack is worth its cost.")
     )

@@ -24,6 +24,7 @@ STARTING_ARMIES = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20}
 
 class ClassicRules(Conquest[ClassicPosition, ClassicOptions]):
     rulebook = RULEBOOK
+    asks_first = True
 
     @classmethod
     def blank(cls, setup: Setup) -> ClassicPosition:
@@ -49,7 +50,8 @@ class ClassicRules(Conquest[ClassicPosition, ClassicOptions]):
         return dict.fromkeys(order, self.options.starting_armies or usual)
 
     def reinforce(self, turn: Progress) -> Steps[None]:
-        yield from self.force_trades(turn)
+        if self.position.hands[turn.seat]:
+            yield from self.force_trades(turn)
         yield from super().reinforce(turn)
 
     def force_trades(self, turn: Progress) -> Steps[None]:
@@ -152,7 +154,7 @@ class ClassicRules(Conquest[ClassicPosition, ClassicOptions]):
 
     def end_turn(self, turn: Progress) -> Steps[None]:
         """A turn with a conquest earns one card."""
-        if self.options.cards == "none" or not turn.conquered:
+        if self.options.cards == "none" or turn.taken is None:
             return
         if not self.deck() and self.position.discards:
             self.position.discards = []
@@ -165,11 +167,11 @@ class ClassicRules(Conquest[ClassicPosition, ClassicOptions]):
             self.note(CARDS, text, only=(turn.seat,), who=turn.seat, card=cards.card_text(card, self.board))
 
     def check_victory(self) -> None:
-        for seat in self.accomplished():
+        for seat in self.accomplished() if self.options.missions else ():
             text = "{who:name} wins by completing the mission to {mission}."
             self.finish("won", [seat], MISSIONS, text, who=seat, mission=self.mission_text(seat))
-        if len(survivors := self.survivors()) == 1:
-            self.finish("won", survivors, VICTORY, "{who:name} conquers the world.", who=survivors[0])
+        if len(holders := set(self.position.owner.values()) - {None}) == 1:
+            self.finish("won", self.survivors(), VICTORY, "{who:name} conquers the world.", who=holders.pop())
 
     @property
     def has_secrets(self) -> bool:

@@ -1,10 +1,12 @@
 """The "rush" bot: the simplest player that ever wins."""
 
 from functools import lru_cache
+from itertools import chain
 from random import Random
 from typing import Any
 
 from riskkit.engine import Move, View
+from riskkit.engine.bots import quick_choice
 from riskkit.engine.prompts import Decision
 from riskkit.variants.classic.conquest import END_TURN, Conquest
 from riskkit.variants.classic.moves import Attack, Defend, MoveIn, Trade
@@ -20,14 +22,14 @@ def rush(view: View, rng: Random) -> Move:
     assert isinstance(prompt, Decision) and seat is not None
     rules: Conquest[Any, Any] = view.rules  # type: ignore[assignment]
     if prompt.kind == "attack":
-        return _first_attack(rules, seat)
+        return _next_attack(rules, seat, prompt.details["taken"])
     if prompt.kind in ("place", "trade"):
         if (prompt.kind == "trade" or len(prompt.choices) > 1) and (trades := prompt.moves(Trade)):
             return trades[0]
         held, neighbors = rules.position.held_by(seat), rules.board.neighbors
         inland = set(held).issuperset
         border = [name for name in held if not inland(neighbors[name])]
-        return Place(rng.choice(border or held), prompt.details["left"])
+        return Place(quick_choice(rng, border or held), prompt.details["left"])
     if prompt.kind == "move_in":
         return MoveIn(prompt.details["most"])
     if prompt.kind == "defend":
@@ -37,9 +39,10 @@ def rush(view: View, rng: Random) -> Move:
     return rng.choice(prompt.moves(prompt.kinds()[0]))
 
 
-def _first_attack(rules: Conquest[Any, Any], seat: int) -> Move:
+def _next_attack(rules: Conquest[Any, Any], seat: int, taken: str | None) -> Move:
+    """Press on from the latest conquest, or else from the first territory that is ahead of a neighbor."""
     owner, armies, neighbors = rules.position.owner, rules.position.armies, rules.board.neighbors
-    for source, strength in armies.items():
+    for source, strength in chain([(taken, armies[taken])] if taken else (), armies.items()):
         if strength > 1 and owner[source] == seat:
             for target in neighbors[source]:
                 if (
