@@ -143,7 +143,7 @@ class Builder:
             for part in ("sides", "modifier"):
                 given[f"{prefix}_{part}"] = _numbers(f"The {prefix} {part}", given[f"{prefix}_{part}"])
             for part, options in (("reroll", REROLLS), ("save", SAVES), ("kills", KILLS)):
-                given[f"{prefix}_{part}"] = options[given[f"{prefix}_{part}"]]  # type: ignore[index]
+                given[f"{prefix}_{part}"] = options[given[f"{prefix}_{part}"]]
         given["converts"] = None if given["converts"] == "nobody" else given["converts"]
         given["pairs"] = None if given["pairs"] == MOST_DICE else given["pairs"]
         return Combat(**given)

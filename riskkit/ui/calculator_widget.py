@@ -56,7 +56,8 @@ def _report(odds: Battle, code: str, rival: Battle | None, narrow: bool) -> Html
     stats.append(_stat("Mean defenders left", display.number(odds.defenders_left.mean)))
     gap = f'<span class="odds-gap">{100 * (odds.win - rival.win):+.2f} points</span>' if rival else ""
     return Html(
-        '<div class="odds-report tex2jax_ignore mathjax_ignore"><div class="odds-headline"><div class="odds-lead">'
+        '<div class="odds-report tex2jax_ignore mathjax_ignore">'
+        '<div class="odds-headline"><div class="odds-lead">'
         '<div class="odds-label">Attacker wins</div>'
         f'<span class="odds-win">{html(display.percent(shown[0][1]))}</span>{gap}'
         f'<div class="odds-fraction">{_fraction(odds.terms)}</div><div class="odds-split">{split}</div></div>'

@@ -111,7 +111,7 @@ def campaign_figure(campaign: Campaign, title: str = "") -> go.Figure:
     names = [f"{escape(stop.name)}<br>({stop.defenders:,})" for stop in campaign.stops]
     bars.update(
         hovertemplate="%{customdata}<extra></extra>",
-        texttemplate="%{y:.0%}",
+        texttemplate="%{customdata}",
         textposition="outside",
         cliponaxis=False,
     )
@@ -134,7 +134,7 @@ def _arrows(chain: MarkovChain, labeled: bool) -> list[go.Scatter]:
         for to, chance in steps.items():
             start, change = np.array(state), np.subtract(to, state)
             if to == state:
-                labels += [(*(start + 0.27), f"↻ {float(chance):.0%}")] * (chance < 1)
+                labels += [(*np.add(start, (-0.16, 0.18)), f"↻ {float(chance):.0%}")] * (chance < 1)
                 continue
             strides = math.gcd(*change.tolist())
             blocked = any(tuple(start + change // strides * n) in chain.steps for n in range(1, strides))
