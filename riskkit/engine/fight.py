@@ -52,6 +52,12 @@ def fight_round(rules: Rules[Any, Any], dice: Round, clash: Clash) -> Steps[tupl
         throw, losses = None, dice.first_hits(faces)
     else:
         throw = yield from _rerolls(rules, dice.throw(faces), clash)
+        if any(save and hits for save, hits in zip(dice.saves, throw.hits, strict=True)):
+            text = (
+                "{target}: {attacker_name} {attack:dice} against {defender_name} {defense:dice}, with saves "
+                "to come."
+            )
+            note_throw(rules, throw, clash, text)
         losses = yield from roll_saves(rules, dice, throw.hits, clash)
     fought = _Fought(
         clash, rules.name_of(clash.attacker), rules.name_of(clash.defender), dice, faces, throw, losses
@@ -151,8 +157,12 @@ def _reroll(rules: Rules[Any, Any], offer: Offer, clash: Clash) -> Steps[Throw]:
     old = _faces(offer, choice)
     text = "{target}: re-roll the {old:list} for {who}."
     new = yield from rules.roll(throw.sides(choice), clash.rule, text, target=clash.target, old=old, who=who)
-    text = "{target}: a re-roll for {who} turns {old:list} into {new:list}."
-    rules.note(clash.rule, text, kind=REROLL, target=clash.target, who=who, old=old, new=new)
+    text = (
+        "{target}: at {first:dice} against {second:dice}, a re-roll for {who} turns {old:list} into "
+        "{new:list}."
+    )
+    dice: dict[str, Any] = {"first": throw.attack, "second": throw.defense, "old": old, "new": new}
+    rules.note(clash.rule, text, kind=REROLL, target=clash.target, who=who, **dice)
     return throw.after(choice, new)
 
 

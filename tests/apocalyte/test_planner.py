@@ -38,6 +38,13 @@ class Wolves(rk.apocalyte.Scenario):
             world.add_horde(den, 1)
 
 
+def test_your_own_scenario_cannot_take_a_shipped_name():
+    impostor = Wolves()
+    impostor.name = "Apocalyte/Zombies"
+    with pytest.raises(ValueError, match="is taken"):
+        rk.new_game(impostor)
+
+
 def test_your_own_scenario_plays_saves_and_calculates(tmp_path):
     game = check_conformance(Wolves(), 3, bot="planner", max_rounds=3, checks=2)
     game.save(tmp_path / "wolves.json")

@@ -1,5 +1,6 @@
 """Apocalyte, by Mark J. Hadley: two to five players together against one of six apocalypses."""
 
+from riskkit.arguments import folded
 from riskkit.engine import Variant, register
 from riskkit.odds import register_combat
 from riskkit.variants.apocalyte.options import ApocalyteOptions
@@ -25,6 +26,8 @@ ROLLED = Variant(
 
 def variant_of(scenario: Scenario) -> Variant:
     """The game of a scenario, shipped or a user's."""
+    if any(folded(scenario.name) == each.name and type(scenario) is not type(each) for each in SCENARIOS):
+        raise ValueError(f"The name {scenario.name!r} is taken, so a save would open as the wrong game.")
     return scenario_variant(ROLLED, scenario, SCENARIOS)
 
 

@@ -42,6 +42,7 @@ class Aliens(Scenario):
     summary = "Aliens shrug off most hits and pour from their mothership. Destroy it, and every one of them."
     marker = "🛸", "Mothership"
     options = ("starting_aliens", "alien_growth", "aliens_per_supply", "alien_save")
+    presets = {"balanced": {"alien_growth": 5}}
     rulebook = {
         LANDING: "The mothership lands with fifteen aliens in a random territory, which loses all it held.",
         GROWTH: "Each turn the mothership gains two aliens. Supplies in territories that hold only aliens "

@@ -62,7 +62,10 @@ class Mutants(Scenario):
         "spare_last_mutants",
         "keep_map_whole",
     )
-    presets = {"written": {"spare_last_mutants": False, "keep_map_whole": False}}
+    presets = {
+        "written": {"spare_last_mutants": False, "keep_map_whole": False},
+        "balanced": {"mutant_growth": 5, "mutant_stack_size": 6},
+    }
     rulebook = {
         GROUND_ZERO: "In six territories eight mutants replace the armies. Players can never enter these "
         "ground zeros. Unless that repair is off, one mutant may stay in each when the players win.",

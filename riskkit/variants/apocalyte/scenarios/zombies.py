@@ -37,6 +37,7 @@ class Zombies(Scenario):
         "zombie_growth_divisor",
         "zombie_growth_limit",
     )
+    presets = {"balanced": {"zombie_growth": 2}}
     rulebook = {
         OUTBREAK: "Five zombies appear in each of six territories and attack at once. Supplies are of no use "
         "in that first wave.",
