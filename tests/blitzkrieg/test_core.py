@@ -153,5 +153,5 @@ def test_impossible_positions_are_refused(position, words):
 
 def test_the_panel_warns_of_a_knockout_until_the_garrison_is_too_dear():
     game = at({"Peru": 0}, {"Brazil": 0}, bank=[9])
-    assert facts(game) == {"Danger": "Orange may afford to knock you out"}
+    assert facts(game) == {"Danger": "Orange might knock you out"}
     assert facts(script(game, move("raise", "Peru", divisions=3))) == {}

@@ -39,6 +39,7 @@ def fight_chances(
     return win, 1 - win - lose, lose
 
 
+@lru_cache(maxsize=1024)
 def memetic_chance(morale: int, army: Army, terrain: str, options: BlitzkriegOptions) -> Fraction:
     """The chance that a territory held by this army goes native."""
     sides = options.memetic_sides

@@ -53,7 +53,7 @@ def prompt_facts(realm: Realm, seat: int, prompt: Prompt) -> list[Fact]:
             return [Fact("Income", income_words(realm, seat))]
         case "act":
             spare, rival = danger(realm, seat, guards_of(realm))
-            return [Fact("Danger", f"{realm.names[rival]} may afford to knock you out")] if spare >= 0 else []
+            return [Fact("Danger", f"{realm.names[rival]} might knock you out")] if spare >= 0 else []
         case "conquer":
             return [Fact("Price", plural(options.conquest_cost, "resource"))]
         case "pawn":

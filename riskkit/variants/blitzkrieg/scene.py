@@ -30,7 +30,7 @@ def tile_of(realm: Realm, name: str) -> Tile:
         stacks += [Stack(seat, army.divisions)] if army.divisions else []
         dice = dict(zip(army.commanders, realm.sides(army, name), strict=True))
         for special in army.specials:
-            note = f"counts as a d{dice[special]} here" if special in dice else "counts as one division"
+            note = f"Counts as a d{dice[special]} here" if special in dice else "Counts as one division"
             tokens.append(Token(SYMBOLS[special], special.capitalize(), seat=seat, note=note))
     if name in position.space_centers:
         tokens.append(Token("🚀", "Space center"))

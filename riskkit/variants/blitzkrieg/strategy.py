@@ -27,6 +27,7 @@ from riskkit.variants.blitzkrieg.sweeps import Step, Survey, Sweep, danger, esse
 from riskkit.variants.common import EndTurn
 
 PAYBACK = 7  # a zone is worth buying if it pays for itself within this many turns
+ZONES_WEIGHED = 3
 MOST_DEFENDERS = 24  # a division costs twice as much to kill as to raise, so without a cap nobody would win
 
 
@@ -161,20 +162,21 @@ class Strategy:
             yield Advice(Memetic(name) if has_one else Recruit(self.survey.lands[0], "diplomat"), reason)
 
     def expand(self) -> Iterator[Advice]:
-        owner, sweeps = self.position.owner, []
+        """Complete the zone that pays back soonest, of the few that look cheapest."""
+        survey, owner, prospects, sweeps = self.survey, self.position.owner, [], []
         for zone in self.realm.zones:
             missing = [name for name in zone.territories if owner[name] != self.seat]
-            kept = [*self.core, *zone.territories]
-            if missing and self.survey.floor(missing) + len(missing) <= zone.bonus * PAYBACK:
-                sweep = self.affordable(missing, kept) if 2 * len(missing) - 1 <= self.means(kept) else None
-                if sweep and sweep.cost <= zone.bonus * PAYBACK:
-                    sweeps.append((sweep.cost / zone.bonus, zone.name, zone.bonus, sweep, kept))
+            kept, least = [*self.core, *zone.territories], survey.floor(missing) + len(missing)
+            if missing and least <= min(zone.bonus * PAYBACK, self.means(kept) + 1):
+                journey = min(survey.prices()[0][name] - survey.floor([name]) for name in missing)
+                prospects.append(((least + journey) / zone.bonus, zone.name, zone.bonus, missing, kept))
+        for _, name, bonus, missing, kept in sorted(prospects)[:ZONES_WEIGHED]:
+            if (sweep := self.affordable(missing, kept)) and sweep.cost <= bonus * PAYBACK:
+                sweeps.append((sweep.cost / bonus, name, bonus, sweep, kept))
         for _, name, bonus, sweep, kept in sorted(sweeps):
-            if self.is_rash(sweep, kept):
-                continue
-            yield from self.pursue(
-                sweep, kept, f"About {max(sweep.cost, 1)} more completes {name}, which pays {bonus} a turn."
-            )
+            if not self.is_rash(sweep, kept):
+                reason = f"About {max(sweep.cost, 1)} more completes {name}, which pays {bonus} a turn."
+                yield from self.pursue(sweep, kept, reason)
 
     def raid(self) -> Iterator[Advice]:
         """Break a rival's zone, if that costs them more than it costs the player."""

@@ -1,11 +1,12 @@
 """The planner's quick estimate of a run of conquests: the nearest goal first, selling what is behind."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from heapq import heapify, heappop, heappush
 from math import inf
 from typing import NamedTuple
 
-from riskkit.variants.blitzkrieg.chances import dice_total, strength_of
+from riskkit.variants.blitzkrieg.chances import dice_total
 from riskkit.variants.blitzkrieg.realm import Realm
 
 CONFIDENCE = 0.85  # an attack is sized to beat commanders this often
@@ -28,13 +29,19 @@ class Sweep(NamedTuple):
     cost: int
 
 
+@lru_cache(maxsize=256)
+def likely_roll(sides: tuple[int, ...], chance: float) -> int:
+    """The total that these dice stay within with this chance."""
+    return dice_total(sides).quantile(chance)
+
+
 def guards_of(realm: Realm) -> list[dict[str, int]]:
     """For each seat, what its troops in each territory are reckoned to count as."""
     guards = [dict(divisions) for divisions in realm.position.divisions]
     for seat, specials in enumerate(realm.position.specials):
         for name in specials.values():
-            strength = strength_of([realm.army(seat, name)], realm.board.terrain[name], realm.options)
-            guards[seat][name] = strength.quantile(CONFIDENCE)
+            army = realm.army(seat, name)
+            guards[seat][name] = army.strength(()) + likely_roll(realm.sides(army, name), CONFIDENCE)
     return guards
 
 
@@ -105,30 +112,31 @@ class Survey:
         owned = set(self.lands)
         steps = [Step(name, name) for name in goals if name in owned]
         left = [name for name in goals if name not in owned]
-        exits = self.realm.exits
+        exits, known = self.realm.exits, len(steps)  # prices allow for the first `known` steps
 
-        def remoteness(name: str) -> tuple[float, int]:
-            return price[name] - self.per_kill * self.guard.get(name, 0), sum(
-                each in left for each in exits[name]
-            )
+        def openness(name: str) -> int:
+            return len([each for each in exits[name] if each in left])
 
         while left:
             # Going on from the last conquest saves raising a scout, and corners are best taken in passing.
-            onward = [name for name in exits[steps[-1].target] if name in left] if steps else []
-            way |= {name: Step(steps[-1].target, name) for name in onward}
-            here = min(onward or left, key=remoteness)
-            if price[here] == inf:
-                return None
+            if steps and (onward := [name for name in exits[steps[-1].target] if name in left]):
+                here = min(onward, key=openness)
+                way[here] = Step(steps[-1].target, here)
+            else:
+                self._spread(price, way, [step.target for step in steps[known:]])
+                if any(step.by_air for step in steps[known:]):
+                    self._drop(price, way, True)
+                known = len(steps)
+                here = min(left, key=lambda name: (price[name] - self.floor([name]), openness(name)))
+                if price[here] == inf:
+                    return None
             path = []
             while here not in owned:
                 path.append(way[here])
                 owned.add(here)
                 price[here], here = 0, way[here].source
             steps += reversed(path)
-            if left := [name for name in left if name not in owned]:
-                self._spread(price, way, [step.target for step in path])
-                if path[-1].by_air:
-                    self._drop(price, way, True)
+            left = [name for name in left if name not in owned]
         return self._budget(steps, kept)
 
     def outlay(self, step: Step, ready: int, built: bool) -> int:
@@ -153,7 +161,7 @@ class Survey:
             peak, built = max(peak, cost), built or step.by_air
             troops[step.source] = max(0, ready - self.guard.get(step.target, 0) - 1)
             troops[step.target] = 1
-            for name in {step.source, step.target}:
+            for name in dict.fromkeys([step.source, step.target]):
                 if name not in kept and last_use.get(name, number) == number:
                     cost -= options.territory_value + troops[name] * options.division_value
         return Sweep(steps, peak - spare, cost)
@@ -165,7 +173,7 @@ def danger(realm: Realm, seat: int, guards: list[dict[str, int]]) -> tuple[int, 
     goals = list(dict.fromkeys([*realm.lands(seat), *realm.camps(seat)]))
     for rival in realm.nations():
         if rival != seat:
-            roll = dice_total((realm.options.resource_sides,) * position.dice[rival]).quantile(CAUTION)
+            roll = likely_roll((realm.options.resource_sides,) * position.dice[rival], CAUTION)
             purse, survey = position.bank[rival] + realm.bonus(rival) + roll, Survey(realm, rival, guards)
             if survey.floor(goals) <= purse + 2 * sum(map(survey.worth, survey.lands)):
                 sweep = survey.sweep(goals, essentials(realm, rival))
