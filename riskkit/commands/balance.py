@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import get_args
 from urllib.parse import quote
 
 import msgspec
@@ -17,7 +18,7 @@ import msgspec
 from riskkit.arguments import folded, match_name, whole
 from riskkit.engine import games
 from riskkit.storage import write_atomically
-from riskkit.study.balance import Tally, cells_of, measured, play_cell, tally
+from riskkit.study.balance import Kind, Tally, cells_of, measured, play_cell, tally
 from riskkit.study.runner import MOST_GAMES, check_jobs, checked_seed
 from riskkit.ui.study_balance import PARTS, figure_svg, parts
 
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--games", type=int, default=200, help="games in each cell (default: %(default)s)")
     add("--only", nargs="+", metavar="GAME", help="some games or families, such as: classic apocalyte")
     add("--players", nargs="+", type=int, metavar="N", help="only the cells with so many players")
+    add("--kinds", nargs="+", choices=get_args(Kind), metavar="KIND", help="only the cells of: %(choices)s")
     add("--max-rounds", type=int, metavar="N", help="end games undecided after N rounds, to save time")
     add("--seed", type=int, default=2210, help="default: %(default)s")
     add("--jobs", type=int, default=-1, help="worker processes (default: every core)")
@@ -97,6 +99,9 @@ def run(args: argparse.Namespace) -> int:
     cells = [cell for cell in cells if not args.players or cell.players in args.players]
     if not cells:
         raise ValueError(f"The report has no cell with {args.players} players for those games.")
+    cells = [cell for cell in cells if not args.kinds or cell.kind in args.kinds]
+    if not cells:
+        raise ValueError(f"The report has no cell of the kinds {args.kinds} for those games.")
     rewrite(_read_page(page), dict.fromkeys(PARTS, ""))  # a broken mark is refused before the first game
     tallies, status = read_tallies(page.with_suffix(".json")), 0
     write_report(page, tallies)

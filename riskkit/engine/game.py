@@ -13,7 +13,7 @@ from riskkit.engine.bots import BotRandom, find_bot
 from riskkit.engine.events import Event, Result
 from riskkit.engine.moves import Aside, IllegalMove, Move, MoveList
 from riskkit.engine.options import Options
-from riskkit.engine.position import Position
+from riskkit.engine.position import Position, check_counts
 from riskkit.engine.prompts import TURN_ORDER, Decision, Dice, Prompt
 from riskkit.engine.referee import Referee, warn_of_correction
 from riskkit.engine.setup import Bot, GameName, make_setup
@@ -272,4 +272,5 @@ def new_game(
         order = next((plain(v) for key, v in position.items() if folded(str(key)) == "order"), start.order)
         first = order[0] if isinstance(order, list | tuple) and order else None
         start = setup.read_position({"round": 1, "player": first, **position})
+        check_counts(start.to_dict())
     return Game(Referee(setup, seed, [], start.encode(), []))

@@ -10,11 +10,11 @@ from msgspec import Meta, inspect
 from riskkit.arguments import match_name, plain, whole
 from riskkit.board import Board
 
-MAX_COUNT = 1_000_000
+MAX_COUNT = 1_000_000  # in a position that a game starts from; play may take a count far past it
 
 T = TypeVar("T")
 # A position's fields use these types, so that files are checked and the editor is drawn from them alone.
-Count: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=1000 * MAX_COUNT)]
 Seat: TypeAlias = Annotated[int, Meta(ge=0, title="seat")]
 Territory: TypeAlias = Annotated[str, Meta(title="territory")]
 BySeat: TypeAlias = Annotated[list[T], Meta(title="by seat")]
@@ -75,6 +75,15 @@ def read_position(data: Mapping[str, Any], blank: P, board: Board, players: int)
     if len(set(position.order)) != len(position.order):
         raise ValueError("position.order names a seat twice.")
     return position
+
+
+def check_counts(data: object, place: str = "position") -> None:
+    """Refuse a starting position that holds a number past the limit."""
+    if isinstance(data, dict | list):
+        for key, item in data.items() if isinstance(data, dict) else enumerate(data):
+            check_counts(item, f"{place}[{key!r}]")
+    elif isinstance(data, int) and data > MAX_COUNT:
+        raise ValueError(f"{place} is {data:,}, and the limit is {MAX_COUNT:,}.")
 
 
 class _Tidy:

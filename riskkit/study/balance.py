@@ -66,7 +66,8 @@ def cells_of(name: str) -> Iterator[Cell]:
     if variant.cooperative:
         for players in variant.players:
             yield from (Cell(name, "planner", players), Cell(name, "random", players))
-        yield Cell(name, "written", team)
+        if variant.presets.get("written"):  # otherwise it is the default
+            yield Cell(name, "written", team)
         if "balanced" in variant.presets:
             yield Cell(name, "balanced", team)
         return

@@ -68,6 +68,8 @@ def _presets(tallies: Tallies) -> str:
         variant = find_variant(game)
         team = nearest_size(variant, TEAM)
         rates = [_rate(_find(tallies, game, kind, team)) for kind in ("written", "planner", "balanced")]
+        if not variant.presets.get("written"):
+            rates[0] = "the default"
         changes = variant.presets.get("balanced")
         words = ", ".join(f"`{option}={value!r}`" for option, value in (changes or {}).items())
         rows.append([title, *rates, MISSING if changes is None else words or "nothing"])

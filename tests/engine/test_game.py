@@ -182,6 +182,17 @@ def test_a_view_keeps_its_moment_and_cannot_change_the_game():
     assert game.position.horde["Peru"] <= 5
 
 
+def test_a_count_may_grow_past_the_limit_for_starting_positions():
+    def starting_with(armies):
+        return rk.new_game("apocalyte/meteor", 2, position={"player": 0, "armies": {"Peru": [armies, 0]}})
+
+    game = starting_with(1_000_000)
+    game.step()
+    assert game.position.armies["Peru"][0] > 1_000_000
+    with pytest.raises(ValueError, match=r"Peru.* the limit is 1,000,000"):
+        starting_with(1_000_001)
+
+
 def test_limits_end_a_game_undecided():
     assert rk.new_game("apocalyte/demons", seed=1, max_rounds=2).run().rounds == 2
     result = rk.new_game("apocalyte/demons", seed=1, max_steps=10).run()
