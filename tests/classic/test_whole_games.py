@@ -111,3 +111,9 @@ def test_planners_play_on_a_large_board():
         rk.new_game("classic", 3, seed=1, board=ring(255, continents=20), max_rounds=2).run("planner").rounds
         == 2
     )
+
+
+def test_no_turn_changes_the_position_before_its_first_prompt():
+    game = rk.new_game("classic", 3, seed=4, max_rounds=8)
+    while game.run("planner", until="turn") is None:
+        assert game.position.encode() == game._referee.turns[-1].start

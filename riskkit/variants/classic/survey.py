@@ -9,7 +9,7 @@ from riskkit.variants.classic.conquest import Conquest
 
 TABLE_SIZE = 100  # larger battles are scaled down to fit
 
-# Weights, tried against rush bots. Halving or doubling one moves the win rate by a few points at most.
+# Judgments, not odds. `benchmarks/games.py --planners` shows what a change to one does.
 TERRITORY = 1.0  # one more territory
 BONUS = 8.0  # each army of a continent's bonus, once it is yours
 BREAK = 1.0  # each army of an enemy's bonus that is broken
