@@ -73,7 +73,9 @@ def tile_svg(board: Board, name: str, tile: Tile) -> str:
             left += width
         top += height
     hatch = f'<use class="rk-blocked" href="#{shape_id(board, name)}"/>' if tile.state == "blocked" else ""
-    where = _at(board, *board.drawing.anchors[name])
+    (x, y), unit, drawing = board.drawing.anchors[name], shrink * piece_scale(board), board.drawing
+    half = unit * max((sum(width for _, width in row) / 2 + 2 for row, _ in rows), default=0)
+    where = _at(board, min(max(x, half), drawing.width - half), min(y, drawing.height - unit * top))
     return (
         f'<g>{hatch}<g class="rk-pieces" data-territory="{escape(name)}" {where}>'
         f'<g transform="scale({shrink})">{"".join(parts)}</g></g></g>'
@@ -108,7 +110,7 @@ def mark_art(mark: BorderMark) -> str:
             f'<text y="4" font-size="11">{escape(mark.symbol)}</text>'
         )
     if mark.style == "thin wall":
-        return '<rect x="-2.5" y="-11" width="5" height="22" rx="1" fill="#c98a3c" stroke="#3b2408"/>'
+        return '<rect x="-2.5" y="-11" width="5" height="22" rx="1" fill="#7a4412" stroke="#fff"/>'
     return (
         '<rect x="-4.5" y="-13" width="9" height="26" rx="1" fill="#30343a" stroke="#fff"/>'
         '<path d="M-4,-6.5h8M-4,0h8M-4,6.5h8" stroke="#fff" stroke-width=".8"/>'

@@ -91,6 +91,9 @@ def test_a_turn_from_the_keyboard_in_the_dark_theme(lab):
 
 def test_the_narration_runs_by_itself_and_an_illegal_click_says_why(lab):
     table = lab.table(DUEL)
+    under = "([x, y]) => document.elementFromPoint(x, y).closest('[data-territory]')?.dataset.territory"
+    for name in rk.load_map("classic").territories:  # nothing of JupyterLab's lies over the map
+        assert lab.page.evaluate(under, table.where(name)) == name
     assert "Japan" in table.click("Japan").notice
     table.skipping = False
     table.set("Each click", "All").click("Brazil").press("End turn").set("Speed", "Fast")

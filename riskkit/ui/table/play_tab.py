@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from riskkit.ui.table.widget import Table
 
 SPEEDS = {"Slow": 2000, "Normal": 1000, "Fast": 300, "Instant": 0}  # milliseconds for each thing told
-STORY_LINES = 30
+STORY_LINES, STAGED = 30, 4
 
 
 class PlayTab(Tab):
@@ -123,7 +123,11 @@ class PlayTab(Tab):
         news = [event for event in sitting.news if event.known_to(sitting.viewer)]
         asked = view.prompt.details if view.prompt else {}
         dice = "" if story.dice_html(asked) or sitting.running else story.latest_dice(news)
-        log = story.log_html(view, view.log[-STORY_LINES:], 0 if sitting.running else len(news))
+        lines = view.log[-STORY_LINES:]
+        if sitting.running:  # the newest are on the stage
+            log = story.log_html(view, lines[: len(lines) - len(news[-STAGED:])])
+        else:
+            log = story.log_html(view, lines, len(news))
         return self._who(ui) + story.div("rk-main", self._main(ui)) + story.div("rk-story", dice, log)
 
     def _who(self, ui: Controls) -> str:
@@ -241,7 +245,7 @@ class PlayTab(Tab):
                 partial(setattr, self.table, "speed"),
             )
             + story.div(
-                "rk-stage", story.latest_dice(news), *(story.asked(event.text) for event in news[-4:])
+                "rk-stage", story.latest_dice(news), *(story.asked(event.text) for event in news[-STAGED:])
             )
             + (self._interruptions(ui) if self.paused else "")
         )
