@@ -245,3 +245,8 @@ def test_the_unguarded_mothership_falls_to_one_die_against_two():
     assert at(game, "Peru") == (7, 0, 0)
     assert script(game.fork(), [5, 4, 4]).result.outcome == "won"
     refused(script(game, [1, 1, 1]), board, "three attacks")
+
+
+def test_mutants_are_beaten_at_any_instant_when_none_is_left():
+    game = turn({"Peru": [5, 0]}, "mutants", horde={"Peru": 1, "Eastern Australia": 0}, markers=["Brazil"])
+    assert script(game, within("Peru"), [6, 1, 1, 2]).result.outcome == "won"

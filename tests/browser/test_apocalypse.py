@@ -30,7 +30,6 @@ def test_closing_a_border_and_seeking_the_cure(lab):
     assert table.evaluate("table.game.view(1).position.secret_parts") == [0, 0]
 
     table.click("India", "Middle East").press("Move").set("Armies", 2).confirm()
-    table.press("I am Orange")
     assert "Orange, may Blue enter Middle East with 2 armies?" in table.panel
     assert "finds a part" not in table.text and "Secret parts" not in table.text
     table.press("Accept")

@@ -22,10 +22,10 @@ MARCHING = ("zombies", "mutants", "aliens", "demons")
 def _attack(scenario: str | None, ties: str, supplies: int = 0) -> tuple[Combat, str]:
     """The dice of whoever comes, and their name. `supplies` are those of the territory they face."""
     if scenario is None:
-        return combat("apocalypse", ties=ties), ""
+        return combat("apocalypse", ties=ties), " attacking"
     short = folded(scenario).removeprefix("apocalypse/") if isinstance(scenario, str) else scenario
     key = match_name("horde that crosses borders named", short, MARCHING)
-    return combat(f"apocalypse/{key}", horde="attacker", supplies=supplies, ties=ties), f" ({key})"
+    return combat(f"apocalypse/{key}", horde="attacker", supplies=supplies, ties=ties), f" of the {key}"
 
 
 def _opposed(attack: Combat, attackers: int, defenders: int, supplies: int) -> Distribution[Assault]:
@@ -143,7 +143,7 @@ class Barricade(Result):
     def _rows(self) -> list[tuple[str, Probability | str]]:
         return [
             ("One attack breaks it", self.breaks),
-            ("These armies break it within three attacks", self.within()),
+            ("These armies break it within three attacks", float(self.within())),
             ("Attacks that it lasts, on average", display.number(self.attempts.mean)),
             ("What breaking it costs, on average", display.number(self.cost)),
         ]
