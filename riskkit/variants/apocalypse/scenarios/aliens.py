@@ -52,7 +52,7 @@ class Aliens(Scenario):
         "mothership_above",
         "save_above",
     )
-    presets = {"balanced": {"alien_growth": 13}}
+    presets = {"balanced": {"alien_growth": 14}}
     rulebook = {
         LANDING: "The mothership lands with fifteen aliens in a random territory, which loses all it held.",
         GROWTH: "Each turn after the first the mothership gains three aliens. It consumes the tokens in "
