@@ -21,10 +21,11 @@ NIGHT = "#0c2a45"  # the sea moves toward this on a dark page
 
 
 @lru_cache(maxsize=16)
-def backdrop(board: Board, zoom: float) -> str:
+def backdrop(board: Board, zoom: float, shores: bool = True) -> str:
     """The picture as a data address, for a figure with `zoom` pixels to each unit of the drawing."""
     drawing = board.drawing
-    parts = [*_sea(board), *_decorations(board, zoom), *_plates(board), *_shores(board, zoom)]
+    parts = [*_sea(board), *_decorations(board, zoom), *_plates(board)]
+    parts += _shores(board, zoom) if shores else ()
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {drawing.width} {drawing.height}" '
         f'fill="none" stroke-linejoin="round" stroke-linecap="round">{"".join(parts)}</svg>'

@@ -9,6 +9,7 @@ from typing import Any
 
 from riskkit.board import Board
 from riskkit.ui import atlas_colors as colors
+from riskkit.ui.atlas_backdrop import backdrop
 
 WIDTH = 900
 HATCH = (
@@ -74,10 +75,7 @@ def _layers(board: Board) -> list[tuple[str | None, str]]:
     from riskkit.ui.atlas import board_figure, scale
 
     figure, pixel = board_figure(board, WIDTH).to_dict(), 1 / scale(board, WIDTH)
-    page = f'width="{board.drawing.width:g}" height="{board.drawing.height:g}" preserveAspectRatio="none"'
-    layers: list[tuple[str | None, str]] = [
-        (None, f'<image href="{image["source"]}" {page}/>') for image in figure["layout"]["images"]
-    ]
+    layers: list[tuple[str | None, str]] = [(None, _ground(board, pixel))]
     for trace in figure["data"]:
         meta = trace.get("meta")
         if isinstance(meta, dict) and "territory" in meta:
@@ -87,6 +85,18 @@ def _layers(board: Board) -> list[tuple[str | None, str]]:
             art = "".join(_DRAW[mode](trace, pixel) for mode in trace["mode"].split("+"))
             layers.append((None, f'<g opacity="{trace.get("opacity", 1)}">{art}</g>'))
     return [*layers, *((None, _caption(each, pixel)) for each in figure["layout"].get("annotations", ()))]
+
+
+def _ground(board: Board, pixel: float) -> str:
+    """The backdrop. Its shores are drawn from the shapes that are here already, which halves the picture."""
+    page = f'width="{board.drawing.width:g}" height="{board.drawing.height:g}" preserveAspectRatio="none"'
+    parts = [f'<image href="{backdrop(board, 1 / pixel, shores=False)}" {page}/>']
+    for zone, color in colors.continent_colors(board).items():
+        uses = "".join(
+            f'<use href="#{shape_id(board, name)}"/>' for name in board.continents[zone].territories
+        )
+        parts.append(f'<g fill="none" stroke="{color}" stroke-width="{4.2 * pixel:.2f}">{uses}</g>')
+    return "".join(parts)
 
 
 def _stroke(line: Mapping[str, Any], pixel: float) -> str:

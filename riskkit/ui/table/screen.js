@@ -38,14 +38,15 @@ function render({ model, el }) {
 
   function paint() {
     const focused = el.contains(document.activeElement);
-    const newBoard = shown.land !== model.get("land");
+    const game = () => shown.land + part("bar").querySelector("b")?.textContent;
+    const before = game();
     for (const name of REGIONS) {
       if (shown[name] === model.get(name)) continue;
       const fresh = document.createElement("template");
       fresh.innerHTML = shown[name] = model.get(name);
       morph(part(name), fresh.content);
     }
-    if (newBoard) view.restart();
+    if (game() !== before) view.restart();
     else if (view.crowded()) view.fit();
     if (focused && (!el.contains(document.activeElement) || document.activeElement.disabled)) el.focus({ preventScroll: true });
     if (focused && document.activeElement === el) el.querySelector("[data-eager]")?.focus({ preventScroll: true });
