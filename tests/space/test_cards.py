@@ -57,6 +57,15 @@ def test_cards_are_traded_only_at_the_start_and_never_by_force():
     refused(game, trade(*FOOT[:3]), "turn order")
 
 
+def test_a_player_without_income_may_still_trade():
+    game = acting({}, hands=[FOOT[-3:], []])
+    kept, advised = game.fork(), game.fork()
+    assert script(game, trade(*FOOT[-3:]), place("Atoll", 4)).position.armies["Atoll"] == 5
+    assert (script(kept, {"move": "keep_cards"}).prompt.kind, kept.position.hands[0]) == ("act", FOOT[-3:])
+    advised.step("planner")
+    assert advised.position.sets_traded == 1
+
+
 @pytest.mark.parametrize(("discards", "drawn"), [(LAND[:1], LAND[:1]), ([], [])])
 def test_discards_are_reshuffled_when_the_deck_runs_out(discards, drawn):
     hands = [[], LAND[len(discards) :]]

@@ -58,6 +58,14 @@ def test_a_planet_pays_only_after_a_full_round():
     assert game.prompt.details["left"] == BOARD.continents["Korrus"].bonus
 
 
+@pytest.mark.parametrize("round_", [1, 2])
+def test_the_income_shown_to_a_waiting_player_is_what_they_then_receive(round_):
+    korrus = dict.fromkeys(KORRUS, (1, 1))
+    game = start("space", position(korrus, round=round_))
+    shown = {fact.label: fact.value for fact in game.view(1).rules.scene().players[1]}
+    assert int(shown["Income"]) == script(game, place("Atoll", 2), END).prompt.details["left"] == 2 * round_
+
+
 def test_a_planet_broken_during_the_round_pays_nothing():
     game = acting(KORRUS | {"Korrus West": (1, [T(1)])}, round=3, player=1)
     script(game, move("land", "Korrus West", "Cinder"), [6, 1], END, "Rime")

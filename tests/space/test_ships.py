@@ -218,7 +218,23 @@ def test_the_table_is_told_the_odds_before_a_move():
     assert (round(shown["Takes Gyre"], 3), shown["Dice"]) == (0.512, "3 against 2")
     assert "cannot fly" in shown["Afterward"]
     shown = facts(game, move("fly", "Veyra South", "Veyra East"))
-    assert shown == {"Destroyed if Lull attacks": pytest.approx(Fraction(5, 12))}
+    assert shown["Destroyed if Lull attacks"] == pytest.approx(Fraction(5, 12))
+
+
+@pytest.mark.parametrize(
+    ("raiders", "more", "speed", "warned"),
+    [
+        ({"Reef": (1, [B])}, [], 1, "Reef"),
+        ({"Reef": (1, [B])}, [B | {"flown": 1}], 1, None),  # the ship that stays closes the way
+        ({"Reef": (1, [B | {"wait": 1}])}, [], 1, None),
+        ({"Sylvane North": (1, [B])}, [], 1, None),
+        ({"Sylvane North": (1, [B])}, [], 2, "Sylvane North"),
+    ],
+)
+def test_a_flight_warns_of_battleships_that_can_fly_up_and_attack(raiders, more, speed, warned):
+    game = acting({"Veyra South": (0, [T(9), *more]), **raiders}, options={"ship_speed": speed})
+    warning = {f"Loses a transport if {warned} closes in and attacks": pytest.approx(Fraction(7, 12))}
+    assert facts(game, move("fly", "Veyra South", "Veyra East")) == (warning if warned else {})
 
 
 def test_the_scene_shows_ships_cargo_and_whether_a_port_is_ready():

@@ -13,7 +13,7 @@ from riskkit.variants.common import Place, require
 from riskkit.variants.space.base import Progress, SpaceBase
 from riskkit.variants.space.chart import Feats
 from riskkit.variants.space.combat import Fleet
-from riskkit.variants.space.moves import Trade
+from riskkit.variants.space.moves import KeepCards, Trade
 from riskkit.variants.space.position import HIDDEN
 from riskkit.variants.space.rulebook import CAP, MISSIONS, TRADING
 
@@ -42,6 +42,11 @@ class Cards(SpaceBase):
             self.check_room(move.territory, move.armies)
 
         trades = Action(Trade, partial(self.trades, seat), partial(self.check_trade, seat))
+        if trading and not left and self.trades(seat) and any(map(self.room_in, land)):
+            text = "{who:name}, you have no infantry to place. Trade cards for some?"
+            move = yield from self.ask("trade", seat, TRADING, text, trades, KeepCards(), who=seat)
+            if isinstance(move, Trade):
+                left = self.trade(seat, move)
         while left and any(map(self.room_in, land)):
             choices: list[Choice] = [Action(Place, options, check), *([trades] if trading else [])]
             text = "{who:name}, place {left} infantry."

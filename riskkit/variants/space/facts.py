@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from riskkit.engine import Fact, Move, Prompt
 from riskkit.odds import battle
+from riskkit.variants.paths import distances_from
 from riskkit.variants.space.base import Progress
 from riskkit.variants.space.combat import Fleet, ground_combat
 from riskkit.variants.space.fleet_odds import Sides, survivors
@@ -26,8 +27,7 @@ def space_facts(rules: "SpaceRules", prompt: Prompt, move: Move | None) -> list[
                 Fact("The spaceport builds again in", f"round {position.round + rules.options.build_every}")
             ]
         case Fly():
-            ships = [position.ships[move.source][place] for place in rules.check_fly(turn, move)]
-            return _danger(rules, turn.seat, move.target, Fleet.of([*ships, *position.ships[move.target]]))
+            return _danger(rules, turn.seat, move, rules.check_fly(turn, move))
         case Attack():
             return _assault(rules, move, position.armies[move.source] - 1) + _grounding(rules, prompt)
         case Land():
@@ -80,19 +80,27 @@ def _cover(rules: "SpaceRules", cell: str) -> list[Fact]:
     return [Fact("Asteroids", cover)] if cell in rules.chart.asteroids else []
 
 
-def _danger(rules: "SpaceRules", seat: int, cell: str, fleet: Fleet) -> list[Fact]:
-    """What the enemy battleships next to a cell could do to a fleet that stops there."""
-    position, facts = rules.position, _cover(rules, cell)
-    for near in rules.chart.cells:
-        raiders = Fleet(Fleet.of(position.ships[near]).battleships, 0)
-        if raiders.size and position.owner[near] != seat and cell in rules.chart.lanes[near]:
-            ends = survivors(rules.options, raiders, fleet, cell in rules.chart.asteroids, exact=False)
-            if fleet.transports:
-                label, chance = (
-                    "Loses a transport",
-                    ends.chance(lambda end: end[1].transports < fleet.transports),
-                )
-            else:
-                label, chance = "Destroyed", ends.chance(lambda end: not end[1].size)
-            facts.append(Fact(f"{label} if {near} attacks", chance))
+def _danger(rules: "SpaceRules", seat: int, move: Fly, places: tuple[int, ...]) -> list[Fact]:
+    """What each enemy's battleships within reach could do to the fleet where its flight ends."""
+    position, chart, cell = rules.position, rules.chart, move.target
+    fleet = Fleet.of([*(position.ships[move.source][place] for place in places), *position.ships[cell]])
+    owner = {**position.owner, cell: seat}
+    if len(places) == len(position.ships[move.source]):
+        owner[move.source] = None
+    facts = _cover(rules, cell)
+    for near in chart.cells:
+        raiders = Fleet(sum(ship.kind == "battleship" and not ship.wait for ship in position.ships[near]), 0)
+        if not raiders.size or owner[near] == seat:
+            continue
+        passable = (None, owner[near])
+        lanes = {here: [n for n in chart.lanes[here] if owner[n] in passable] for here in chart.cells}
+        flights = [steps for at, steps in distances_from(lanes, [near]).items() if cell in chart.lanes[at]]
+        if not flights or min(flights) > rules.options.ship_speed:
+            continue
+        ends = survivors(rules.options, raiders, fleet, cell in chart.asteroids, exact=False)
+        if fleet.transports:
+            label, chance = "Loses a transport", ends.chance(lambda end: end[1].transports < fleet.transports)
+        else:
+            label, chance = "Destroyed", ends.chance(lambda end: not end[1].size)
+        facts.append(Fact(f"{label} if {near} {'closes in and ' if min(flights) else ''}attacks", chance))
     return facts

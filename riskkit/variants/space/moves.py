@@ -18,6 +18,11 @@ class Trade(Move):
 
 
 @dataclass(frozen=True)
+class KeepCards(Move):
+    """Go on without trading, in a turn that brings no other infantry."""
+
+
+@dataclass(frozen=True)
 class Build(Move):
     """Launch a ship from a spaceport into a cell beside it."""
 

@@ -11,6 +11,7 @@ from riskkit.variants.space.rules import SpaceRules
 
 ATTACKS_AT = 0.6
 ATTACKS_WHEN_FULL = 0.4  # a full territory or transport cannot wait for more
+WHY_TRADE = "Infantry now are worth more than a richer set later."
 
 
 class General(Admiral):
@@ -31,7 +32,7 @@ class General(Admiral):
     def place(self, left: int, trading: bool) -> Advice:
         roomy = {name: room for name in self.land if (room := self.rules.room_in(name))}
         if trading and sum(roomy.values()) > left and (trades := self.rules.trades(self.seat)):
-            return Advice(trades[0], "Infantry now are worth more than a richer set later.")
+            return Advice(trades[0], WHY_TRADE)
         if not self.position.round:
             name = min(roomy, key=self.crowding)
             return Advice(Place(name), f"Until the first player is known, {name} needs a garrison too.")
@@ -112,6 +113,8 @@ def plan(view: View, rng: Random) -> Advice:
             return general.claim(rng)
         case "place":
             return general.place(details["left"], details["trading"])
+        case "trade":
+            return Advice(rules.trades(view.player)[0], WHY_TRADE)
         case "move_in":
             return general.move_in(details["source"], details["target"], details["most"])
         case "advance":

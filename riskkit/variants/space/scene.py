@@ -59,7 +59,11 @@ def _standing(rules: "SpaceRules", seat: int) -> list[Fact]:
     position = rules.position
     if position.round and not rules.in_play(seat):
         return [Fact("Eliminated", "out of the game")]
-    lines = [Fact("Income", str(rules.income(seat)))]
+    order = position.order
+    first_turn_ahead = not position.round or (
+        position.round == 1 and order.index(seat) > order.index(position.player)
+    )
+    lines = [Fact("Income", str(rules.income(seat, planets=not first_turn_ahead)))]
     if planets := rules.planets_of(seat):
         lines.append(Fact("Planets", listed(planets)))
     if hand := position.hands[seat]:
