@@ -17,17 +17,12 @@ from riskkit.engine.position import read_position
 from riskkit.engine.referee import Referee, Turn, warn_of_correction
 from riskkit.engine.rules import Rolled
 from riskkit.engine.setup import GameName, Setup, find_variant, games, make_setup
-from riskkit.storage import text_of, write_atomically
+from riskkit.storage import read_versioned, write_atomically
 
 FORMAT = "riskkit game"
 VERSION = 1
 MAX_BYTES = 200_000_000
 MAX_DEPTH = 32
-
-
-class _Header(msgspec.Struct):
-    format: Any = None
-    version: Any = None
 
 
 class _SavedEvent(msgspec.Struct, forbid_unknown_fields=True):
@@ -144,18 +139,7 @@ def parse_game(data: bytes, name: str = "the save", scenario: GameName | None = 
 
 
 def _decode(data: bytes) -> _Save:
-    try:
-        content = msgspec.json.decode(text_of(data))
-    except msgspec.DecodeError as error:
-        raise ValueError(f"it is cut short, or is not JSON. {error}.") from None
-    header = msgspec.convert(content, _Header) if isinstance(content, dict) else _Header()
-    if header.format != FORMAT:
-        raise ValueError(f'it is not a saved game: it lacks "format": "{FORMAT}".')
-    if header.version != VERSION:
-        raise ValueError(
-            f"its format version is {header.version!r:.20}, and this riskkit reads version {VERSION}. "
-            "If a newer riskkit saved it, upgrade."
-        )
+    content = read_versioned(data, "a saved game", FORMAT, VERSION)
     level: list[Any] = [content]
     for _ in range(MAX_DEPTH):
         inside = (each.values() if isinstance(each, dict) else each for each in level)

@@ -85,10 +85,10 @@ def test_a_file_reads_the_same_however_an_editor_saved_it(season, tmp_path, enco
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (lambda text: text[:90], "not whole JSON"),
-        (lambda text: "[" * 100_000, "not whole JSON"),
+        (lambda text: text[:90], "cut short"),
+        (lambda text: "[" * 100_000, "nested too deeply"),
         (lambda text: "[]", "not a season"),
-        (lambda text: json.dumps(json.loads(text) | {"version": 2}), "format version 2"),
+        (lambda text: json.dumps(json.loads(text) | {"version": 2}), "format version is 2"),
         (lambda text: text.replace('"points": 10', '"points": -1'), r"games\[0\].players\[0\].points"),
         (lambda text: text.replace("West", "EAST"), "in game 3: .* different names"),
     ],

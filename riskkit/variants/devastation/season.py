@@ -14,7 +14,7 @@ from riskkit.arguments import folded, match_name, whole
 from riskkit.engine import Game
 from riskkit.engine.setup import MAX_NAME
 from riskkit.odds import display
-from riskkit.storage import text_of, write_atomically
+from riskkit.storage import read_versioned, write_atomically
 from riskkit.variants.devastation.options import DevastationOptions
 
 if TYPE_CHECKING:
@@ -201,29 +201,16 @@ def load_season(path: str | Path) -> Season:
     try:
         if (size := file.stat().st_size) > MAX_BYTES:
             raise ValueError(f"it has {size:,} bytes, and the limit is {MAX_BYTES:,}.")
-        saved = _decode(text_of(file.read_bytes()))
+        content = read_versioned(file.read_bytes(), "a season", FORMAT, VERSION)
+        saved = msgspec.convert(content, _File, strict=False)
         season = Season(saved.name)
         for number, entry in enumerate(saved.games, 1):
             try:
                 season._add(entry)
             except ValueError as error:
                 raise ValueError(f"in game {number}: {error}") from None
+    except RecursionError:
+        raise ValueError(f"Cannot open {file.name}: it is nested too deeply to be a season.") from None
     except (ValueError, msgspec.MsgspecError) as error:
         raise ValueError(f"Cannot open {file.name}: {error}") from None
     return season
-
-
-def _decode(text: str) -> _File:
-    try:
-        content = msgspec.json.decode(text)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise ValueError(f"it is not whole JSON. {error}.") from None
-    if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise ValueError(
-            f'it is not a season, which would say "format": "{FORMAT}". Games open with load_game.'
-        )
-    if (version := content.get("version")) not in (VERSION, str(VERSION)):
-        raise ValueError(
-            f"it has format version {version!r:.20}, not {VERSION}. A newer riskkit may open it."
-        )
-    return msgspec.convert(content, _File, strict=False)
