@@ -96,3 +96,7 @@ def test_a_sample_never_guesses_a_mission_that_is_already_complete():
     game = begin("classic", {"Peru": 1}, {"Japan": 1}, {}, fields=fields, missions=True)
     for seed in range(30):
         assert script(game.view(0).sample(seed), place("Peru"), END).result is None
+
+
+def test_your_own_color_in_a_given_position_becomes_24_territories_too():
+    assert given("Destroy seat 0", {}).position.missions[0] == "occupy 24"

@@ -1,5 +1,7 @@
 """The concession rule, as a player offers it."""
 
+import pytest
+
 from tests.classic.positions import ACCEPT, END, REFUSE, begin, place, refused
 from tests.harness import script
 
@@ -58,3 +60,10 @@ def test_conceding_the_last_territory_is_elimination():
         begin("devastation", {"Brazil": 5}, {"Peru": 2}, {"Japan": 1}), concede(), ACCEPT, occupy("Peru")
     )
     assert (game.position.held_by(0), game.prompt.player, game.prompt.kind) == ([], 1, "place")
+
+
+@pytest.mark.parametrize(("others", "lost"), [({}, "5"), ({"Siam": 1}, "4")])
+def test_the_price_shown_counts_a_saved_army_only_if_it_has_somewhere_to_go(others, lost):
+    view = begin("devastation", {"Brazil": 5, **others}, {"Peru": 2}).view(0)
+    offer = next(move for move in view.moves() if move.kind == "concede")
+    assert view.facts(offer)[0].value == lost

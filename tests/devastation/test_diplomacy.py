@@ -111,6 +111,28 @@ def test_a_breakup_in_a_larger_alliance_ends_only_that_tie():
     assert [position.allies_of(seat) for seat in range(3)] == [[2], [2], [0, 1]]
 
 
+def test_a_breakup_across_two_alliances_does_not_reveal_one_to_the_other():
+    def heard(*groups):
+        game = passes(script(neighbors(4, allied(*groups)), break_with(1)), 1)
+        return [event.to_dict() for event in game.view(2).log], game.view(2).position
+
+    assert heard([0, 1, 2], [0, 1, 3]) == heard([0, 1, 2])
+
+
+def test_a_breakup_of_others_leaves_an_outsiders_alliances_in_their_order():
+    own = [{"members": [2, 3], "consultation": True}, {"members": [2, 4], "consultation": False}]
+    game = passes(script(neighbors(5, {"alliances": [*own, {"members": [0, 1]}]}), break_with(1)), 1)
+    assert game.view(2).position.to_dict()["alliances"] == own
+
+
+def test_a_breakup_from_the_set_up_does_not_show_as_the_first_turn_begins():
+    game = script(rk.new_game("devastation", 3, seed=1), (6, 1, 1), alliance(1), ACCEPT)
+    game.play(break_with(0), player=1)
+    game.run("rush", until="round")
+    assert (game.view(2).prompt.kind, game.position.alliances) == ("place", [])
+    assert "announces the end" in told(game, 0)
+
+
 def test_a_pact_is_public_and_binds_both_for_their_next_turns():
     game = script(neighbors(), place("Peru"), pact("Peru", "Brazil"), ACCEPT)
     assert "sign a non-aggression pact" in told(game, 2)

@@ -277,6 +277,6 @@ class Conquest(Battles[P, OptionsT]):
             if key and not self.options.missions:
                 raise ValueError("position.missions names a mission, which needs the option missions=True.")
             if key:
-                position.missions[seat] = match_name(
-                    "mission", key, mission_deck(self.board, len(self.seats))
-                )
+                deck = mission_deck(self.board, len(self.seats))
+                mission = deck[match_name("mission", key, deck)]
+                position.missions[seat] = (fallback(self.board) if mission.victim == seat else mission).key

@@ -146,18 +146,22 @@ class Diplomacy(Conquest[DevastationPosition, DevastationOptions]):
         position = self.position
         for pair in [{each.by, victim} for each in position.breakups if each.ally == victim]:
             shared = [each for each in position.alliances if pair <= set(each.members)]
-            told = tuple(sorted({member for each in shared for member in each.members}))
             halves = [_without(each, seat) for each in shared for seat in sorted(pair)]
             self.set_alliances([*(each for each in position.alliances if each not in shared), *halves])
-            text = "As {ally:name}'s turn begins, {who:name} announces the end of their alliance."
-            self.note(BREAKUPS, text, kind="breakup", only=told, who=min(pair - {victim}), ally=victim)
+            for told in (tuple(each.members) for each in shared):  # apart, since an audience names members
+                text = "As {ally:name}'s turn begins, {who:name} announces the end of their alliance."
+                text += " Both stay allied with {rest:names}." * bool(rest := sorted(set(told) - pair))
+                terms: dict[str, Any] = {"who": min(pair - {victim}), "ally": victim, "rest": rest}
+                self.note(BREAKUPS, text, kind="breakup", only=told, **terms)
             self.check_victory()
 
     def set_alliances(self, alliances: list[Alliance]) -> None:
         """Keep one of each alliance that still has two members, and the break-ups that still have a tie."""
         position = self.position
-        strictest_last = sorted(alliances, key=lambda each: each.consultation)
-        kept = {frozenset(each.members): each for each in strictest_last if len(each.members) > 1}
+        kept: dict[frozenset[int], Alliance] = {}
+        for each in alliances:  # in their order, or an outsider would see their own papers shuffled
+            if len(members := frozenset(each.members)) > 1 and (each.consultation or members not in kept):
+                kept[members] = each
         position.alliances = list(kept.values())
         position.breakups = [each for each in position.breakups if each.ally in position.allies_of(each.by)]
 

@@ -20,6 +20,8 @@ def devastation_facts(rules: Nuclear, prompt: Prompt, move: Move | None) -> list
         ]
     if isinstance(move, Concede):
         held = position.armies[move.territory]
+        if list(position.owner.values()).count(position.owner[move.territory]) == 1:
+            return [Fact("Armies that you lose", str(held)), Fact("Your last territory", "you are out")]
         return [Fact("Armies that you lose", str(max(held - options.salvaged_armies, 0)))]
     if isinstance(move, OfferAlliance):
         return [_shared_win(rules, len(move.allies) + 1)]

@@ -34,6 +34,12 @@ class DevastationRules(Nuclear):
         nukes = dict.fromkeys(setup.board.territories, 0)
         return DevastationPosition(**empty_board(setup), nukes=nukes, points=[0] * players)
 
+    def set_up(self) -> Steps[None]:
+        yield from super().set_up()
+        first = self.position.order[0]
+        assert first is not None
+        self.announce_breakups(first)  # left to the turn, it would make a pause that outsiders could see
+
     def share_out(self, order: list[int]) -> Steps[dict[int, int]]:
         if self.options.setup == "drafted":
             yield from draft(self, self.board.territories, order, self.take)
@@ -48,7 +54,7 @@ class DevastationRules(Nuclear):
         return {seat: armies[sector] for seat, sector in zip(order, drawn, strict=True)}
 
     def turn(self) -> Steps[None]:
-        self.announce_breakups(self.turn_order()[0])  # those from the set-up, or from a position
+        self.announce_breakups(self.turn_order()[0])  # those that a given position holds
         return super().turn()
 
     def reinforce(self, turn: Progress) -> Steps[None]:
