@@ -16,17 +16,20 @@ if TYPE_CHECKING:
     from riskkit.engine.view import View
 
 T = TypeVar("T")
+MOST_OFFERS = 3  # in a turn, since each may be a question to a person
 
 
 def random_bot(view: "View", rng: Random) -> Move:
-    """Pick a kind of move, then a move of that kind, so that turns end."""
+    """Pick a kind of move, then a move of that kind, so that turns end. It makes few offers in a turn."""
     prompt = view.prompt
     assert isinstance(prompt, Decision)
     kinds = prompt.kinds()
     rng.shuffle(kinds)
     for kind in kinds:
         if moves := prompt.moves(kind):
-            return rng.choice(moves)
+            move = rng.choice(moves)
+            if not prompt.is_offer(move) or view._offers_made() < MOST_OFFERS:
+                return move
     raise RuntimeError(f"The rules offer no move at {prompt}.")
 
 

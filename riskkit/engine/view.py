@@ -80,6 +80,11 @@ class View:
             return MoveList()
         return (prompt if prompt.player == self.player else prompt.out_of_turn(self.player)).moves()
 
+    def _offers_made(self) -> int:
+        """How many offers this player has made in this turn."""
+        answers = self._referee.turns[-1].answers
+        return sum(isinstance(each, Aside) and each.player == self.player for each in answers)
+
     def facts(self, move: Move | None = None) -> list[Fact]:
         """The odds and prices that bear on this player's decision, or on one of its legal moves."""
         prompt = self._referee.prompt
