@@ -186,3 +186,17 @@ def test_results_draw_themselves():
 def test_bad_arguments_say_what_is_allowed(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+@pytest.mark.parametrize(("society", "cost"), [("dictatorship", 3 + 3 + 1), ("utopia", 2 + 2 + 3 + 1)])
+def test_cheapest_sends_no_survivor_for_a_utopia(society, cost):
+    game = at({"Brazil": 0}, {"Peru": 2, "Japan": 1}, bank=[cost], society=[society, "dictatorship"])
+    plan = cheapest("Peru", game)
+    assert (plan.cost, played(plan, game), game.position.owner["Peru"]) == (cost, 0, 0)
+
+
+def test_cheapest_waits_for_troops_that_must_conquer_or_leave():
+    game = script(at({"Brazil": 1}, {"Japan": 1}, bank=[9]), move("invade", "Brazil", "Peru"))
+    with pytest.raises(ValueError, match="Peru must conquer or leave"):
+        cheapest("South America", game)
+    assert cheapest("South America", script(game, move("conquer", "Peru"))).cost == 5

@@ -160,3 +160,32 @@ def test_an_invader_cannot_trade_away_the_price_of_conquest():
 def test_trading_away_everything_loses_the_game():
     game = script(at({"Peru": 0}, FAR), move("trade", player=1, give_territories=["Peru"]), YES)
     assert game.result.winners == (1,)
+
+
+def test_troops_cannot_be_traded_into_an_army_that_is_already_on_hostile_ground():
+    game = at({"Peru": 0}, FAR, divisions=[{"Egypt": 1}, {"Egypt": 2}], friendly_to=[[1], [0]])
+    refused(game, move("trade", player=1, get_divisions={"Egypt": 2}), "hostile ground")
+    assert script(game, move("trade", player=1, get_dice=1), YES).position.dice == [1, 0]
+
+
+@pytest.mark.parametrize("betrayal", [move("surprise", "Brazil"), move("declare", player=1, friendly=False)])
+def test_a_utopia_may_conquer_each_territory_that_one_betrayal_empties(betrayal):
+    armies = {"Brazil": 1, "Egypt": 1, "Congo": 1}
+    more = {"divisions": [armies, armies], "friendly_to": [[1], [0]], "society": ["utopia", "fanatic"]}
+    game = script(at({"Peru": 0}, {**armies, **FAR}, bank=[9], **more), betrayal)
+    script(game, move("conquer", "Brazil"), move("conquer", "Egypt"), move("raise", "Peru"))
+    assert [game.position.owner[name] for name in armies] == [0, 0, 1]
+    refused(game, move("conquer", "Congo"), "no troops")
+
+
+def test_the_random_bot_makes_three_offers_a_turn_at_most_and_a_person_any_number():
+    def offers_made(seed):
+        game, count = at({"Peru": 1}, FAR, bank=[0, 5], roll=True).fork(seed=seed), 0
+        while game.prompt and game.position.player == 0:
+            count += game.prompt.kind == "trade"
+            game.step()
+        return count
+
+    assert max(map(offers_made, range(60))) == 3
+    game = script(at({"Peru": 1}, FAR), *[move("trade", player=1, get_dice=1), NO] * 5)
+    assert "trade" in {each.kind for each in game.moves()}

@@ -96,3 +96,15 @@ def test_a_board_too_small_for_the_deal_is_refused():
     assert rk.new_game("blitzkrieg", 6, board=small, seed=1).run("planner").outcome == "won"
     with pytest.raises(ValueError, match="needs 16 territories"):
         rk.new_game("blitzkrieg", 6, board=small, devastation=True)
+
+
+def test_the_set_up_speaks_of_divisions():
+    game = script(rk.new_game("blitzkrieg", 2), "Alaska", "Peru", WILD, "Japan", KEEP)
+    assert game.prompt.text == "Blue, place 2 divisions."
+    assert game.moves()[0].describe(game.players) == "Place 1 division in Alaska"
+    refused(game, move("place", "Japan"), "Divisions go in a territory that you own")
+    for count in (0, 3):
+        refused(game, move("place", "Peru", armies=count), "1 to 2 divisions")
+    script(game, move("place", "Peru"))
+    assert game.log[-1].text == "Blue places 1 division in Peru."
+    assert game.prompt.text == "Blue, place 1 division."

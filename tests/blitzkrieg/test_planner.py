@@ -96,3 +96,9 @@ def test_it_weighs_offers(terms, answer):
     )
     advice = PLANNER.advise(game.view(1), Random(0))
     assert (advice.move.kind, advice.reason[-1]) == (answer, ".")
+
+
+def test_a_utopian_planner_conquers_what_it_has_emptied():
+    game = at({"Brazil": 2}, {"Peru": 2, "Japan": 9}, bank=[6], society=["utopia", "fanatic"])
+    script(game, move("invade", "Brazil", "Peru", divisions=2)).step("planner")
+    assert game.position.owner["Peru"] == 0

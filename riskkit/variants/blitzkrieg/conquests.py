@@ -10,6 +10,7 @@ from riskkit.board import Board
 from riskkit.engine import Game, Move
 from riskkit.engine.position import MAX_COUNT
 from riskkit.engine.setup import make_setup
+from riskkit.engine.words import listed
 from riskkit.odds import display
 from riskkit.variants.blitzkrieg.armies import Army
 from riskkit.variants.blitzkrieg.moves import BuildSpaceCenter, Conquer, Dropship, Invade, March, Raise, Sell
@@ -76,6 +77,10 @@ def cheapest(
         seat = realm.position.player
         if not isinstance(realm, Realm) or seat is None or not realm.position.round:
             raise ValueError("start must be a Blitzkrieg game that is past its set-up.")
+        if stranded := realm.stranded(seat):
+            raise ValueError(
+                f"The troops in {listed(stranded)} must conquer or leave before a plan can start."
+            )
     else:
         realm, seat = _imagined(start, defenders or {}, board), 0
     zones = {zone.name: zone.territories for zone in realm.board.continents.values()}
@@ -168,6 +173,8 @@ class _Campaign:
         for way in self.ways:
             source, target, by_air = way
             guard, sold = self.guards[target], self.sell_back and target not in self.goal
+            # A Utopia that wipes out the defenders needs no survivor to conquer.
+            fewest = guard if guard and realm.position.society[self.seat] == "utopia" else guard + 1
             fixed = (
                 options.conquest_cost
                 + by_air * options.dropship_cost
@@ -176,7 +183,7 @@ class _Campaign:
             program.variable(("take", way), fixed - sold * min(options.territory_value, fixed), 1)
             program.variable(("send", way), options.invasion_cost, most)
             program.variable(("link", way), 0, len(self.goal), whole=False)
-            program.require({("send", way): 1, ("take", way): -guard - 1}, low=0)
+            program.require({("send", way): 1, ("take", way): -fewest}, low=0)
             program.require({("send", way): -1, ("take", way): most}, low=0)
             program.require({("link", way): -1, ("take", way): len(self.goal)}, low=0)
             if by_air:

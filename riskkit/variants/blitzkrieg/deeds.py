@@ -61,7 +61,7 @@ class Deed(ABC, Generic[M]):
 
     def carry_out(self, move: M) -> Steps[None]:
         self.position.bank[self.seat] -= self.price(move)
-        self.progress.invaded = self.progress.cleared = None
+        self.progress.invaded, self.progress.cleared = None, []
         yield from self.perform(move)
 
     def facts(self, move: M) -> list[Fact]:

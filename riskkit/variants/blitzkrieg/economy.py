@@ -95,7 +95,7 @@ class Conquering(Deed[Conquer]):
     kind, rule = Conquer, "conquest"
 
     def candidates(self) -> Iterable[Conquer]:
-        cleared = self.progress.cleared[1:] if self.progress.cleared else ()
+        cleared = (name for _, name in self.progress.cleared)
         places = dict.fromkeys([*self.realm.camps(self.seat), *cleared])
         return (Conquer(name) for name in places if self.position.owner[name] != self.seat)
 
@@ -103,7 +103,7 @@ class Conquering(Deed[Conquer]):
         name, seat = move.territory, self.seat
         if self.position.owner[name] == seat:
             self.refuse(f"{self.name} owns {name} already.")
-        if self.progress.cleared != (seat, name):
+        if (seat, name) not in self.progress.cleared:
             self.require_troops(name)
         if self.realm.foes(seat, name):
             self.refuse(f"{name} still has defenders.")
@@ -129,7 +129,10 @@ class Conquering(Deed[Conquer]):
                     "{friend:name} will not let {who:name} have {territory}.", friend=friend, **vars(move)
                 )
                 return
+        # One betrayal can empty several territories, and a Utopia may take them one after another.
+        others = [each for each in self.progress.cleared if each != (self.seat, move.territory)]
         yield from super().carry_out(move)
+        self.progress.cleared = others
 
     def perform(self, move: Conquer) -> Steps[None]:
         loser, self.position.owner[move.territory] = self.position.owner[move.territory], self.seat

@@ -60,7 +60,7 @@ def fight(
         taken=defense,
     )
     if damage >= defense and realm.position.society[seat] == "utopia":
-        progress.cleared = seat, territory
+        progress.cleared.append((seat, territory))
     yield from suffer(realm, seat, territory, rolls[seat], defense)
     for foe in foes:
         if damage > 0:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from riskkit.engine import Move
 from riskkit.engine.words import listed, sentence
 from riskkit.odds.display import plural
+from riskkit.variants import common
 from riskkit.variants.blitzkrieg.armies import Army
 from riskkit.variants.blitzkrieg.position import SOCIETIES, Society, Special
 
@@ -34,6 +35,13 @@ class Keep(Move):
     """Pawn nothing."""
 
     label = "Keep my territories"
+
+
+@dataclass(frozen=True)
+class Place(common.Place):
+    """Put starting divisions in a territory."""
+
+    says = "Place {armies:division/divisions} in {territory}"
 
 
 @dataclass(frozen=True)

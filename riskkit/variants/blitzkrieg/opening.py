@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from riskkit.board import Board
-from riskkit.engine import Action, Steps
+from riskkit.engine import Action, Form, Steps
+from riskkit.odds.display import plural
 from riskkit.variants.blitzkrieg.armies import Army
-from riskkit.variants.blitzkrieg.moves import Keep, Lead, Pawn, PlaceEye
+from riskkit.variants.blitzkrieg.moves import Keep, Lead, Pawn, Place, PlaceEye
 from riskkit.variants.blitzkrieg.position import SOCIETIES, Piece, Society
 from riskkit.variants.blitzkrieg.realm import Realm
-from riskkit.variants.common import SET_UP, place_armies, require, roll_for_first
+from riskkit.variants.common import SET_UP, require, roll_for_first
 from riskkit.variants.paths import distances_from, open_exits
 
 WILD = "a wild card"
@@ -127,11 +128,21 @@ def offer_pawn(realm: Realm, seat: int) -> Steps[None]:
 
 
 def place_divisions(realm: Realm, seat: int) -> Steps[None]:
-    def add(territory: str, count: int) -> None:
-        realm.add(seat, territory, Army(count))
+    left, lands = realm.options.starting_divisions, realm.lands(seat)
 
-    count, where = realm.options.starting_divisions, "a territory that you own"
-    yield from place_armies(realm, seat, count, realm.lands(seat), add, SET_UP, where)
+    def check(move: Place) -> None:
+        name, count = move.territory, move.armies
+        require(name in lands, SET_UP, f"Divisions go in a territory that you own, and {name} is not one.")
+        require(1 <= count <= left, SET_UP, f"Place from 1 to {plural(left, 'division')}, not {count}.")
+
+    placing = Action(Place, lambda: (Form(Place(name), armies=range(1, left + 1)) for name in lands), check)
+    while left:
+        text = "{who:name}, place {left:division/divisions}."
+        move = yield from realm.ask("place", seat, SET_UP, text, placing, who=seat, left=left)
+        left -= move.armies
+        realm.add(seat, move.territory, Army(move.armies))
+        text = "{who:name} places {armies:division/divisions} in {territory}."
+        realm.note(SET_UP, text, kind="place", who=seat, **vars(move))
 
 
 def place_eye(realm: Realm, seat: int) -> Steps[None]:

@@ -15,6 +15,7 @@ from riskkit.variants.blitzkrieg.moves import (
     Keep,
     Lead,
     MoveEye,
+    Place,
     PlaceEye,
     Release,
     Sell,
@@ -24,7 +25,7 @@ from riskkit.variants.blitzkrieg.realm import Realm
 from riskkit.variants.blitzkrieg.strategy import PAYBACK, Strategy
 from riskkit.variants.blitzkrieg.sweeps import danger, guards_of
 from riskkit.variants.blitzkrieg.trade import after
-from riskkit.variants.common import Accept, EndTurn, Place, Refuse
+from riskkit.variants.common import Accept, EndTurn, Refuse
 from riskkit.variants.paths import distances_to
 
 

@@ -54,6 +54,8 @@ class Progress:
     declared: list[int] = field(default_factory=list)  # whom each declaration was about
     refused: list[tuple[int, str]] = field(default_factory=list)  # conquests that a friend would not allow
     invaded: str | None = None  # entered by the last action
-    cleared: tuple[int, str] | None = None  # where a Utopia's last action wiped out the defenders
+    cleared: list[tuple[int, str]] = field(
+        default_factory=list
+    )  # where a Utopia has just wiped out defenders
     forced: int = 0
     blocked: list[tuple[int, str, tuple[str, ...]]] = field(default_factory=list)

@@ -95,7 +95,7 @@ class Strategy:
     def settle(self) -> Iterator[Advice]:
         """Troops outside the player's own land take the ground that they stand on."""
         realm, cleared = self.realm, self.prompt.details["progress"].cleared
-        for name in [*realm.camps(self.seat), *(cleared[1:] if cleared else ())]:
+        for name in [*realm.camps(self.seat), *(name for _, name in cleared)]:
             ours, theirs = realm.army(self.seat, name).size, self.survey.guard.get(name, 0)
             if theirs and ours > theirs:
                 for friend in realm.friends(self.seat, name):

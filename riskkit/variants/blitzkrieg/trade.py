@@ -102,7 +102,12 @@ def check_trade(realm: Realm, seat: int, trade: Trade) -> None:
         name, before = realm.names[party], exposed(realm, party)
         for territory in exposed(future, party):
             reason = f"That would leave {name}'s troops in {territory} on hostile ground."
-            require(territory in before, RULE, f"{reason} Trade a territory and its troops together.")
+            grown = future.army(party, territory).size > realm.army(party, territory).size
+            require(
+                territory in before and not grown,
+                RULE,
+                f"{reason} Trade a territory and its troops together.",
+            )
         total = sum(future.position.divisions[party].values())
         require(total <= MAX_COUNT, RULE, f"A player can have up to {MAX_COUNT:,} divisions.")
         require(realm.position.round or future.lands(party), RULE, f"{name} needs a territory to start in.")
