@@ -20,9 +20,9 @@ def _polygon(corners: int, *radii: float, turn: float = 0.0) -> str:
 # After Okabe and Ito's palette for color-blind readers, in the order of the default players' names.
 SEATS = (
     Side("#0b6bcb", "#ffffff", "M-11,0a11,11 0 1 0 22,0a11,11 0 1 0-22,0Z"),
-    Side("#f29111", "#1b1300", _polygon(4, 13.6, turn=0.5)),
+    Side("#ee880c", "#1b1300", _polygon(4, 13.6, turn=0.5)),
     Side("#8a3f86", "#ffffff", _polygon(4, 13.4)),
-    Side("#f3e24a", "#1b1300", _polygon(6, 12, turn=0.5)),
+    Side("#f7ea5c", "#1b1300", _polygon(6, 12, turn=0.5)),
     Side("#16b39a", "#00201a", "M-10.5,-10H10.5V3Q10.5,8 0,12.5Q-10.5,8-10.5,3Z"),
     Side("#bf2c1c", "#ffffff", _polygon(5, 12.6)),
 )

@@ -19,16 +19,14 @@ def keep_picture(table, name):
 
 def play_a_decision(table):
     """Do with the mouse what the planner would."""
-    move = table.evaluate(
-        "(lambda g: g.view(None).rules.setup.variant.bots['planner'](g.view(g.prompt.player), "
-        "__import__('random').Random(0)))(table.game)"
-        ".to_dict()"
-    )
+    view = "table.game.view(table.game.prompt.player)"
+    planned = f"{view}.rules.setup.variant.bots['planner']({view}, __import__('random').Random(0))"
+    move, words = table.evaluate(f"[(move := {planned}).to_dict(), move.describe(table.game.players)]")
     path = [move[key] for key in ("territory", "source", "target") if key in move]
     if move["move"] == "place":
         return table.click(*path)
     if not path:
-        return table.root.locator(".rk-main button:not(:text-is('Cancel'))").last.click() or table.settle()
+        return table.press(words)
     if " → ".join(path) not in table.root.locator(".rk-title").all_inner_texts():
         table.keys("Escape").click(*path)
     for field in ("armies", "supplies"):
@@ -86,7 +84,8 @@ def test_a_turn_from_the_keyboard_in_the_dark_theme(lab):
             break
         table.keys("Tab")
     assert "Orange to play" in table.keys("Enter").evaluate("str(table.game.log)")
-    assert lab.page.locator(".jp-Cell").count() == 2  # no key went on to JupyterLab
+    assert table.keys("a", "b").page.locator(".jp-Cell").count() == 2  # plain keys never reach JupyterLab
+    table.keys("Control+b").page.locator(".jp-FileBrowser").wait_for()
 
 
 def test_the_narration_runs_by_itself_and_an_illegal_click_says_why(lab):

@@ -4,7 +4,9 @@ import base64
 import gzip
 import json
 import re
+from itertools import combinations
 
+import numpy as np
 import pytest
 
 import riskkit as rk
@@ -78,3 +80,24 @@ def test_a_still_has_the_movers_secrets_and_a_replay_has_nobodys():
 
 def test_no_two_sides_share_a_shape():
     assert len({side.outline for side in (*SEATS, HORDE)}) == len(SEATS) + 1
+
+
+# Machado, Oliveira and Fernandes (2009), for linear RGB.
+SIGHT = {
+    "protanopia": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    "deuteranopia": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    "tritanopia": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+}
+
+
+def seen_as(color, sight):
+    """A color's CIELAB coordinates for such an eye."""
+    rgb = np.clip(SIGHT[sight] @ (np.array(list(bytes.fromhex(color[1:]))) / 255) ** 2.2, 0, 1)
+    x, y, z = np.cbrt([[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 0.873]] @ rgb)
+    return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+@pytest.mark.parametrize("sight", SIGHT)
+def test_the_sides_colors_stay_apart_for_color_blind_players(sight):
+    for one, other in combinations((*SEATS, HORDE), 2):
+        assert np.linalg.norm(seen_as(one.color, sight) - seen_as(other.color, sight)) > 20, (one, other)

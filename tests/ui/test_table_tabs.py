@@ -129,6 +129,16 @@ def test_the_editor_says_what_is_wrong_with_a_draft():
     assert hands.set("Armies", "3").has("Play from here")
 
 
+def test_the_editor_goes_on_through_a_draft_that_cannot_be_drawn():
+    hands = Hands("apocalypse/zombies", 2, seed=1).press("Edit").press("+ Barricades")
+    assert not hands.has("Play from here")
+    assert (
+        hands.set("Barricades 1: source", "Peru").set("Barricades 1: target", "Brazil").has("Play from here")
+    )
+    assert "rk-mark" in hands.table.screen.pieces
+    assert "rk-mark" not in hands.press("Empty the board").table.screen.pieces
+
+
 def test_a_dead_kernel_costs_no_move_and_the_seats_come_back(tmp_path):
     hands = Hands("classic", 2, position=duel(), bots="rush", autosave=tmp_path)
     assert not list(tmp_path.iterdir())
@@ -175,3 +185,16 @@ def test_a_turn_that_no_longer_replays_is_still_told():
     save["turns"][2]["answers"][0] = {"move": "fly"}
     loaded = parse_game(json.dumps(save).encode())
     assert [event for _, news in retold(loaded) for event in news] == game.view(None).log
+
+
+def test_your_own_scenario_plays_saves_and_starts_again_at_the_table():
+    class Wolves(rk.apocalyte.Scenario):
+        def start(self, world):
+            world.add_horde("Peru", 9)
+
+    hands = Hands(Wolves(), seed=1).press("Quick set-up").skip().press("Game").press("Download save")
+    [(name, data)], first = hands.downloads.items(), hands.game
+    opened = hands.press("Open a save", name, data).game
+    assert opened is not first and opened.position == first.position
+    assert hands.press("New").press("Start").game.name == first.name
+    assert hands.game.position.round == 0

@@ -9,7 +9,7 @@ from riskkit.engine import Game, View, new_game
 from riskkit.engine.position import read_position, schema, title_of
 from riskkit.engine.saves import dump_game
 from riskkit.ui import story
-from riskkit.ui.pieces import outlines
+from riskkit.ui.pieces import outlines, scene_svg
 from riskkit.ui.table.controls import Controls, buttons, note, row, title, words
 from riskkit.ui.table.fields import Fields, bare
 from riskkit.ui.table.storage import file_name
@@ -39,7 +39,7 @@ class EditTab(Tab):
     def clear(self) -> None:
         """Take every piece off the board, and leave the rest."""
         blank = self.sitting.setup.blank().to_dict()
-        self.draft |= {f.name: blank[f.name] for f in self._fields() if _on_the_map(f.type)}
+        self.draft |= {f.name: blank[f.name] for f in self._fields() if _names_places(f.type)}
 
     def _fields(self) -> list[inspect.Field]:
         struct = schema(type(self.sitting.setup.blank()))
@@ -68,7 +68,7 @@ class EditTab(Tab):
         except ValueError as error:
             problem = str(error)
         try:
-            view.rules.scene()
+            scene_svg(setup.board, view.rules.scene())
             self._preview = view if view.rules.position.round else self._preview
         except Exception:  # a position that the rules refuse may be one that they cannot draw
             if not problem:
@@ -148,6 +148,15 @@ def _place_field(node: inspect.Type) -> str | None:
     fields = kind.fields if isinstance(kind, inspect.StructType) else ()
     places = [field.name for field in fields if title_of(field.type) == "territory"]
     return places[0] if len(places) == 1 else None
+
+
+def _names_places(node: inspect.Type) -> bool:
+    """Whether any part of a field is a territory."""
+    kind = bare(node)
+    inside = [getattr(kind, name) for name in ("item_type", "key_type", "value_type") if hasattr(kind, name)]
+    inside += [*getattr(kind, "types", ()), *getattr(kind, "item_types", ())]
+    inside += [field.type for field in getattr(kind, "fields", ())]
+    return title_of(node) == "territory" or any(map(_names_places, inside))
 
 
 def _on_the_map(node: inspect.Type) -> bool:

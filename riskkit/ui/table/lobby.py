@@ -91,8 +91,10 @@ class Lobby(Tab):
 
     def sheet(self, ui: Controls) -> str:
         variant, known = self.variant, families()
-        family = variant.title.partition(": ")[0]
-        scenarios = known.setdefault(family, {"": variant})
+        family, _, scenario = variant.title.partition(": ")
+        scenarios = known.setdefault(family, {})
+        if variant not in scenarios.values():  # the user's own
+            scenarios[scenario] = variant
         together = "Everyone plays on one side." if variant.cooperative else "Players are rivals."
         pick = ui.chips(
             "Game", {name: name for name in known}, family, lambda name: self.choose(_first(known[name]))

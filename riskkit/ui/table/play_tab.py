@@ -7,7 +7,7 @@ from html import escape
 from random import Random
 from typing import TYPE_CHECKING
 
-from riskkit.engine import Decision, Move, Planner
+from riskkit.engine import Decision, Move, Planner, View
 from riskkit.engine.bots import bots_of
 from riskkit.engine.prompts import Dice
 from riskkit.engine.words import listed
@@ -25,6 +25,12 @@ if TYPE_CHECKING:
 
 SPEEDS = {"Slow": 2000, "Normal": 1000, "Fast": 300, "Instant": 0}  # milliseconds for each thing told
 STORY_LINES, STAGED = 30, 4
+
+
+def _with_rule(view: View, text: str, rule: str) -> str:
+    """A line in large type that unfolds to its rule."""
+    line = f'<summary title="Show the rule">{story.asked(text)}</summary>'
+    return f'<details class="rk-prompt">{line}{story.rule_html(view, rule)}</details>'
 
 
 class PlayTab(Tab):
@@ -181,8 +187,7 @@ class PlayTab(Tab):
             back = ui.button("Never mind", partial(setattr, sitting, "interrupter", None))
             return story.asked("Make an offer out of turn.") + MovePanel(self, ui, composer).html() + back
         parts = [
-            f'<details class="rk-prompt"><summary title="Show the rule">{story.asked(prompt.text)}</summary>'
-            f"{story.rule_html(composer.view, prompt.rule)}</details>",
+            _with_rule(composer.view, prompt.text, prompt.rule),
             story.dice_html(prompt.details),
             "" if composer.path else story.facts_html(composer.view.facts()),
             MovePanel(self, ui, composer).html(),
@@ -225,6 +230,7 @@ class PlayTab(Tab):
     def _narration(self, ui: Controls) -> str:
         sitting = self.sitting
         news = [event for event in sitting.news if event.known_to(sitting.viewer)]
+        told = [_with_rule(self.view(), event.text, event.rule) for event in news[-STAGED:]]
         pause = partial(setattr, self, "paused", not self.paused)
 
         def step() -> None:
@@ -244,9 +250,7 @@ class PlayTab(Tab):
                 self.table.speed,
                 partial(setattr, self.table, "speed"),
             )
-            + story.div(
-                "rk-stage", story.latest_dice(news), *(story.asked(event.text) for event in news[-STAGED:])
-            )
+            + story.div("rk-stage", story.latest_dice(news), *told)
             + (self._interruptions(ui) if self.paused else "")
         )
 

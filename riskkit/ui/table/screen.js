@@ -22,7 +22,9 @@ function render({ model, el }) {
       </div>
     </div>
     <div class="rk-strip"></div><div class="rk-sheet"></div><div class="rk-panel" aria-live="polite"></div>`;
-  el.setAttribute("data-lm-suppress-shortcuts", "true");
+  // Plain keys are the table's. With Ctrl, Alt or Command they stay JupyterLab's.
+  const claimKeys = (event) => el.toggleAttribute("data-lm-suppress-shortcuts", !(event.ctrlKey || event.metaKey || event.altKey));
+  for (const type of ["focusin", "keyup"]) el.addEventListener(type, claimKeys);
   el.tabIndex = -1;
   const part = (name) => el.querySelector(`.rk-${name}-layer, :scope > .rk-${name}`);
   const [map, tip] = [el.querySelector(".rk-map"), el.querySelector(".rk-tip")];
@@ -115,7 +117,7 @@ function render({ model, el }) {
   });
   el.addEventListener("keydown", (event) => {
     const { target, key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!claimKeys(event)) return;
     event.stopPropagation();
     const typing = target.matches("select, input:not([type=range], [type=checkbox])");
     if (typing && key === "Escape") return el.focus({ preventScroll: true });
