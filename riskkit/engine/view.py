@@ -107,7 +107,7 @@ class View:
 
         seed, seen = whole("seed", seed), self._referee
         turn = seen.turns[-1]
-        guess = [Guess(self.player, seed)] if seen.rules.has_secrets and seen.prompt else []
+        guess = [Guess(self.player, seed)] if seen.rules.has_secrets else []
         setup, answers = replace(seen.setup, dice="auto"), turn.answers
         if (
             seen.rules.taking_offer

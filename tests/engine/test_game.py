@@ -193,6 +193,14 @@ def test_a_count_may_grow_past_the_limit_for_starting_positions():
         starting_with(1_000_001)
 
 
+def test_a_sample_of_a_finished_game_still_redraws_the_secrets():
+    game = rk.new_game("classic", 4, seed=1, missions=True, max_rounds=1)
+    game.run("rush")
+    guesses = [game.view(0).sample(seed).position.missions for seed in range(4)]
+    assert {guess[0] for guess in guesses} == {game.position.missions[0]}
+    assert any(guess != game.position.missions for guess in guesses)
+
+
 def test_limits_end_a_game_undecided():
     assert rk.new_game("apocalyte/demons", seed=1, max_rounds=2).run().rounds == 2
     result = rk.new_game("apocalyte/demons", seed=1, max_steps=10).run()
