@@ -118,6 +118,16 @@ def test_the_planner_signs_with_the_strong(blue, answer, offer):
     assert advice(script(game, offer)).move.kind == answer
 
 
+@pytest.mark.parametrize("batch", [None, 4])
+def test_the_planner_guards_every_border_of_its_sector_whenever_it_places(batch):
+    for seed in range(3):
+        game = rk.new_game("devastation", 4, seed=seed, setup="sectors", setup_batch=batch)
+        game.run("planner", until="round")
+        owner, armies = game.position.owner, game.position.armies
+        for name, near in game.board.neighbors.items():
+            assert armies[name] > 4 or all(owner[each] == owner[name] for each in near), name
+
+
 def test_the_planner_nukes_the_weak_point_of_a_continent():
     game = begin("devastation", {"Peru": 1}, continent("Europe", 5) | {"Iceland": 1}, nuclear=True)
     game.run("planner", until="turn")

@@ -6,7 +6,7 @@ from riskkit.engine import Advice, Move, View
 from riskkit.engine.prompts import Decision
 from riskkit.variants.classic.planner import best_post, plan_war
 from riskkit.variants.classic.survey import Survey
-from riskkit.variants.common import Accept, Refuse
+from riskkit.variants.common import Accept, Place, Refuse
 from riskkit.variants.devastation.moves import BuyNukes, HandOver, HoldFire, Launch, Occupy, Salvage
 from riskkit.variants.devastation.nuclear import Nuclear
 
@@ -21,7 +21,10 @@ def plan_devastation(view: View, rng: Random) -> Advice:
     if answer := ANSWERS.get(prompt.kind):
         return answer(rules, survey, prompt)
     return (
-        _break_out(rules, survey, prompt) or _strike(rules, survey, prompt) or plan_war(survey, prompt, rng)
+        _garrison(rules, survey, prompt)
+        or _break_out(rules, survey, prompt)
+        or _strike(rules, survey, prompt)
+        or plan_war(survey, prompt, rng)
     )
 
 
@@ -102,6 +105,19 @@ ANSWERS = {
     "hand_over": _hand_over,
     "intercept": _intercept,
 }
+
+
+def _garrison(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice | None:
+    """Guard a sector's borders evenly: a neighbor who has yet to place looks weaker than it will be."""
+    if rules.position.round or rules.options.setup != "sectors":
+        return None
+    borders = [name for name in survey.held if survey.targets(name)]
+    if not borders:
+        return None
+    name, left = min(borders, key=survey.armies.__getitem__), prompt.details["left"]
+    even = (left + sum(survey.armies[each] for each in borders)) // len(borders)
+    move = Place(name, min(max(even - survey.armies[name], 1), left))
+    return Advice(move, f"{name} is a way into your sector, and each of them gets an even guard.")
 
 
 def _break_out(rules: Nuclear, survey: Survey, prompt: Decision) -> Advice | None:
