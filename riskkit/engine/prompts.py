@@ -1,6 +1,7 @@
 """What a game can wait for: a player's decision, a roll of dice or a draw."""
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from copy import copy
 from itertools import product
 from math import floor
 from random import Random
@@ -172,6 +173,12 @@ class Decision(Prompt):
         text = "It is not {who:name}'s move."
         choices = self.offers(player) if self.offers else ()
         return Decision("offer", player, TURN_ORDER, text, {"who": player}, self.names, False, choices)
+
+    def private(self) -> "Decision":
+        """The decision as its own player sees it, without the offers that others could make."""
+        offers, own = self.offers, copy(self)
+        own.offers = offers and (lambda player: offers(player) if player == self.player else ())
+        return own
 
     def is_offer(self, move: Move) -> bool:
         """Whether a legal move interrupts this decision instead of answering it."""

@@ -70,7 +70,7 @@ class View:
         if prompt is None or (
             prompt.player == self.player if prompt.player is not None else not prompt.secret
         ):
-            return prompt
+            return prompt.private() if isinstance(prompt, Decision) and prompt.offers else prompt
         return prompt.public()
 
     def moves(self) -> Sequence[Move]:

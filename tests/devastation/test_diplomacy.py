@@ -106,6 +106,12 @@ def test_a_breakup_is_at_once_only_before_the_victims_first_move(moves, allies):
     assert game.position.allies_of(0) == allies
 
 
+def test_a_views_prompt_does_not_list_the_breakups_open_to_others():
+    game = neighbors(fields=allied([1, 2]))
+    assert break_with(2) in [move.to_dict() for move in game.moves(1)]
+    assert not game.view(0).prompt.out_of_turn(1).moves()
+
+
 def test_a_breakup_in_a_larger_alliance_ends_only_that_tie():
     position = passes(script(neighbors(4, allied([0, 1, 2])), break_with(1)), 1).position
     assert [position.allies_of(seat) for seat in range(3)] == [[2], [2], [0, 1]]
