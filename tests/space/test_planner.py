@@ -38,6 +38,17 @@ def test_it_hunts_a_landless_rival_who_hides_aboard():
     assert game.run(["planner", lambda view, rng: view.moves()[-1]]).winners == (0,)
 
 
+@pytest.mark.parametrize(("idle", "built"), [(2, "transport"), (3, "battleship")])
+def test_it_builds_no_more_transports_while_several_are_empty_far_away(idle, built):
+    veyra = dict.fromkeys(BOARD.continents["Veyra"].territories, (0, 15))
+    game = acting(veyra | {"Korrus South": (0, [T(flown=1)] * idle)})
+    assert planner.advise(game.view(0), Random(0)).move.ship == built
+
+
+def test_six_planners_do_not_stall_over_dramethan():
+    assert rk.new_game("space", 6, seed=128582905165905, max_rounds=90).run("planner").outcome == "won"
+
+
 def test_it_attacks_a_loaded_transport_with_its_battleships_alone_and_says_why():
     game = acting({"Lull": (0, [T(flown=1), B | {"flown": 1}]), "Drift": (1, [T(15)])})
     advice = planner.advise(game.view(0), Random(0))

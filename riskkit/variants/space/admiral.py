@@ -12,6 +12,7 @@ from riskkit.variants.space.outlook import Outlook
 
 SAILS_AT = 0.66  # the share of one transport's capacity that makes an invasion
 STEP_COST = 5  # a cell of distance counts as so many defenders
+MOST_IDLE = 3  # with so many empty transports, wherever they are, a port builds battleships
 LARGEST_FLEET = 12  # larger fleets are scaled down before their odds are worked out
 
 
@@ -57,6 +58,8 @@ class Admiral(Outlook):
 
     def needs_transport(self, port: str, cell: str) -> bool:
         capacity, ships = self.options.capacity, self.position.ships_of(self.seat)
+        if sum(ship.kind == "transport" and not ship.cargo for ship in ships) >= MOST_IDLE:
+            return False
         if sum(ship.cargo for ship in ships) > sum(self.resistance.values()) + capacity:
             return False
         room = sum(
