@@ -54,6 +54,13 @@ def test_demons_move_one_by_one_and_leave_nobody_behind():
     assert [at(game, name)[2] for name in ("Argentina", "Peru", "Brazil")] == [0, 1, 1]
 
 
+def test_a_demon_does_not_follow_another_into_a_territory_with_no_troops_left():
+    land, setting = {"Peru": [1, 0], "Brazil": [9, 0]}, {"markers": ["Japan"], "supplies": {"Peru": 1}}
+    game = horde_turn("demons", land, {"Argentina": 2}, NO_MORE, **setting)
+    script(game, "Peru", OPPOSE, [6, 6, 6, 1])
+    assert [at(game, name)[2] for name in ("Argentina", "Peru", "Brazil")] == [0, 1, 1]
+
+
 def test_an_attacking_demon_kills_three_or_nothing_three_times_a_territory():
     game = script(horde_turn("demons", {"Peru": [9, 2]}, {"Peru": 5}, NO_MORE, markers=["Japan"]), TWO_DICE)
     script(game, [1, 1, 5, 4, 4], [6, 6, 6, 6, 1], [1, 1, 1, 6, 6])

@@ -52,9 +52,10 @@ class Demons(Scenario):
             world.add_horde(portal, 1, PORTALS)
             world.check_end()
         for source, stack in (yield from turn.in_random_order(position.fallen())):
-            targets = world.toward_players(source, world.board.neighbors)
-            for _ in range(stack if targets else 0):
-                yield from turn.advance(source, (yield from world.draw_target(source, targets)), 1)
+            for _ in range(stack):
+                # Each looks afresh: the one before may have killed the last troops of a neighbor.
+                if targets := world.toward_players(source, world.board.neighbors):
+                    yield from turn.advance(source, (yield from world.draw_target(source, targets)), 1)
         yield from turn.attack_everywhere()
 
     def settings(self, world: World, fight: Fight) -> Mapping[str, object]:
