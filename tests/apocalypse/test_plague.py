@@ -5,6 +5,7 @@ import pytest
 from tests.apocalypse.helpers import (
     END,
     KEEP,
+    NO,
     TWO_DICE,
     across,
     at,
@@ -141,6 +142,28 @@ def test_a_sample_guesses_secret_parts_from_the_untold_rolls():
     view = lab(secret_rolls=[0, 6], secret_parts=[0, 6]).view(0)
     guesses = [view.sample(seed).position.secret_parts[1] for seed in range(60)]
     assert 0.6 < sum(guesses) / 60 < 1.4
+
+
+def test_a_sample_gives_a_player_seen_with_the_cure_enough_parts_for_it():
+    view = lab(shared_parts=1, secret_rolls=[0, 3], secret_parts=[0, 2], cured=[1]).view(0)
+    assert min(view.sample(seed).position.secret_parts[1] for seed in range(10)) == 2
+
+
+@pytest.mark.parametrize(("face", "announced"), [(3, False), (4, True), (5, True), (6, False)])
+def test_a_secret_cure_is_announced_only_when_it_keeps_the_plague_out(face, announced):
+    def spread(parts):
+        secrets = {"secret_parts": [parts, 0], "secret_rolls": [3, 0]}
+        return script(horde_turn("plague", {"Peru": [5, 0]}, {"Argentina": 1}, round=1, **secrets), face)
+
+    assert spread(3).view(1).position.cured == ([0] if announced else [])
+    assert (seen_by(spread(3), 1) != seen_by(spread(0), 1)) == announced
+
+
+@pytest.mark.parametrize("answers", [[march("Peru", "Argentina"), NO], [attack("Peru", "Argentina")]])
+def test_a_secret_cure_is_announced_by_any_try_at_barren_land(answers):
+    land = {"Peru": [5, 0], "Argentina": [0, 4]}
+    game = script(turn(land, "plague", markers=["Argentina"], secret_parts=[3, 3]), *answers)
+    assert game.view(1).position.cured == [0]
 
 
 def test_the_cured_convert_the_infected_and_lose_nothing():

@@ -214,6 +214,8 @@ class Attacks:
         world, fight = self.world, self.fight_of(move)
         if fight.defender is None:
             world.scenario.attacked_horde(world, self.seat)
+        if fight.across:
+            world.scenario.approached(world, self.seat, fight.target)
         text = "{attacker:name} attacks {enemy} " + (
             "in {target} from {source}" if fight.across else "in {target}"
         )

@@ -164,6 +164,7 @@ class Marching:
         return Form(March(source, target, likely), armies=counts, supplies=loads)
 
     def play(self, move: March) -> Steps[None]:
+        self.world.scenario.approached(self.world, self.seat, move.target)
         for request in self.requests(move):
             if not (yield from self._granted(request, move)):
                 self.progress.refused.add(request[1:])

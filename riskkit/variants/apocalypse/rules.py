@@ -235,10 +235,12 @@ class World(HordeRules[ApocalypsePosition, ApocalypseOptions, Scenario]):
         parts[:] = [count if seat == player else 0 for seat, count in enumerate(parts)]
 
     def redraw(self, player: int | None, rng: Random) -> None:
-        for seat, rolls in enumerate(self.position.secret_rolls):
+        position = self.position
+        for seat, rolls in enumerate(position.secret_rolls):
             if seat != player:
                 throws = ([rng.randint(1, sides) for sides in PART_DICE] for _ in range(rolls))
-                self.position.secret_parts[seat] = sum(map(is_part, throws))
+                proven = self.options.cure_parts - position.shared_parts if seat in position.cured else 0
+                position.secret_parts[seat] = max(sum(map(is_part, throws)), min(proven, rolls))
 
     # The picture.
 

@@ -94,6 +94,10 @@ class Scenario(HordeScenario, ABC):
     def may_abandon(self, world: World, territory: str) -> bool:
         return False
 
+    def approached(self, world: World, seat: int, territory: str) -> None:
+        """What follows from setting out to move or fight into a territory, whatever comes of it."""
+        return None
+
     def arrived(self, world: World, seat: int, territory: str, armies: int) -> None:
         """What meets armies that have moved or fought their way in."""
         return None

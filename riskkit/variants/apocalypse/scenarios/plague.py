@@ -34,6 +34,13 @@ def has_cure(world: World, seat: int) -> bool:
     return seat in world.position.cured or parts_of(world, seat) >= world.options.cure_parts
 
 
+def _use_cure(world: World, seat: int) -> None:
+    """Whatever only the cure allows gives it away, so the table is told."""
+    if seat not in world.position.cured:
+        world.position.cured.append(seat)
+        world.note(CURED, "{who:name} uses the cure.", who=seat)
+
+
 def attempt_of(seat: int, move: SeekCure | SeekCureAcross) -> Fight:
     return Fight(seat, None, move.path[0], move.path[-1])
 
@@ -134,10 +141,12 @@ class Plague(Scenario):
 
     def _spread(self, world: World, turn: HordeTurn, territory: str) -> Steps[None]:
         face = yield from world.die(SPREAD, "{territory}: roll for the plague's spread.", territory=territory)
-        owner = world.position.owner(territory)
-        immune = owner is not None and has_cure(world, owner)
-        supplies = combats.USEFUL_SUPPLIES if immune else world.position.stores(territory)
-        spreads = face >= combats.spread_need(supplies, world.options.spread_above)
+        owner, above = world.position.owner(territory), world.options.spread_above
+        spreads = face >= combats.spread_need(world.position.stores(territory), above)
+        curable = spreads and face < combats.spread_need(combats.USEFUL_SUPPLIES, above)
+        if curable and owner is not None and has_cure(world, owner):
+            _use_cure(world, owner)
+            spreads = False
         text = "{territory}: on a {dice[0]} the plague " + ("gets in." if spreads else "stays out.")
         world.note(SPREAD, text, kind="spread", territory=territory, dice=(face,))
         yield from turn.convert(territory, spreads, SPREAD)
@@ -175,18 +184,16 @@ class Plague(Scenario):
         )
 
     def attacked_horde(self, world: World, seat: int) -> None:
-        if seat not in world.position.cured:
-            world.position.cured.append(seat)
-            world.note(CURED, "{who:name} uses the cure.", who=seat)
+        _use_cure(world, seat)
 
     def entry_ban(self, world: World, seat: int, territory: str) -> Ban | None:
         if territory in world.position.markers and not has_cure(world, seat):
             return Ban(DIE_OFF, f"{territory} is barren, and you do not have the cure.")
         return None
 
-    def arrived(self, world: World, seat: int, territory: str, armies: int) -> None:
+    def approached(self, world: World, seat: int, territory: str) -> None:
         if territory in world.position.markers:
-            self.attacked_horde(world, seat)
+            _use_cure(world, seat)
 
     def actions(self, attacks: Attacks) -> Sequence[Action[Any]]:
         position, near, check = (
