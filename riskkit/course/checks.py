@@ -54,7 +54,8 @@ def _fault(given: Any, wanted: Any) -> str:
         return "That is the percentage: give it as a number from 0 to 1."
     if 0 < wanted < 1 and _agrees(given, 1 - wanted):
         return "That is the chance of the opposite event."
-    if not isinstance(wanted, int) and wanted - 0.006 < given < wanted + 0.006:
+    near = 0.006 * max(1, abs(wanted))
+    if not isinstance(wanted, int) and wanted - near < given < wanted + near:
         return "That is close: compute it exactly, and keep at least three decimals."
     return f"That is too {'high' if given > wanted else 'low'}."
 

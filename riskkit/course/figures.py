@@ -21,7 +21,7 @@ MOST_MARKED, MOST_STEPS = 30, 100
 
 def _trace(name: str, points: Mapping[Any, Any], kind: str, color: str, symbol: str, beside: bool) -> Any:
     values = list(points.values())
-    common = {
+    common: dict[str, Any] = {
         "name": escape(str(name)),
         "x": [escape(x) if isinstance(x, str) else float(x) for x in points],
         "y": [float(y) for y in values],

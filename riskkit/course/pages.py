@@ -25,7 +25,7 @@ CELL_SECONDS = 600
 def executed(path: Path) -> Any:
     """The notebook with fresh outputs. The file is not changed."""
     try:
-        notebook = nbformat.read(path, as_version=4)
+        notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path.name} is not a notebook: {error!s:.100}") from None
     client = NotebookClient(
@@ -34,6 +34,7 @@ def executed(path: Path) -> Any:
         timeout=CELL_SECONDS,
         resources={"metadata": {"path": str(path.parent)}},
         store_widget_state=False,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
     )
     try:
         return client.execute()

@@ -32,6 +32,7 @@ def test_any_kind_of_number_will_do(answer):
     [
         ("1.1", 57.87, "percentage"),
         ("1.1", 0.58, "close"),
+        ("6.2", 16.1, "close"),
         ("1.1", 0.1, "too low"),
         ("1.1", 10**400, "too high"),
         ("1.1", "0.579", "one number"),
