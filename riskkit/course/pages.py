@@ -17,6 +17,8 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from plotly.offline import get_plotlyjs
 from pygments.formatters import HtmlFormatter
 
+from riskkit.storage import text_of
+
 FIGURE, WIDGET = "application/vnd.plotly.v1+json", "application/vnd.jupyter.widget-view+json"
 SOLUTION = "<details><summary>Solution"
 CELL_SECONDS = 600
@@ -25,7 +27,7 @@ CELL_SECONDS = 600
 def executed(path: Path) -> Any:
     """The notebook with fresh outputs. The file is not changed."""
     try:
-        notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
+        notebook = nbformat.reads(text_of(path.read_bytes()), as_version=4)  # type: ignore[no-untyped-call]
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path.name} is not a notebook: {error!s:.100}") from None
     client = NotebookClient(

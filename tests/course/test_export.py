@@ -55,7 +55,7 @@ def test_an_unknown_lesson_is_refused_before_anything_is_written(name, tmp_path,
     ids=["unreadable", "failing"],
 )
 def test_a_broken_notebook_is_named_and_its_old_page_kept(text, words, tmp_path, capsys):
-    (tmp_path / "mine.ipynb").write_text(text)
+    (tmp_path / "mine.ipynb").write_text(text, "utf-8-sig", newline="\r\n")  # as Windows may save it
     (tmp_path / "mine.html").write_text("old")
     assert main(["export", str(tmp_path), "--only", str(tmp_path / "mine.ipynb")]) == 2
     assert words in capsys.readouterr().err
