@@ -37,7 +37,7 @@ class Demons(Scenario):
     summary = "Demons are weak but keep coming. Bring four supplies to each portal, then hunt down the rest."
     marker = "🌀", "Portal"
     options = ("portals", "demon_stack_size", "demon_growth", "portal_supplies", "one_pair_kills")
-    presets = {"balanced": {"portals": 6}}
+    presets = {"balanced": {"one_pair_kills": True, "demon_growth": 10}}
     rulebook = {
         PORTALS: "Four portals open with ten demons each. From their second turn on, every open portal "
         "brings two more.",

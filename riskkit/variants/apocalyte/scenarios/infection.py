@@ -70,7 +70,7 @@ class Infection(Scenario):
     summary = "The infected cannot be hurt until three parts of a cure are found. Cure them, or outlast them."
     marker = "☣️", "Dead zone"
     options = ("outbreaks", "spread_roll", "terminal_roll", "cure_parts", "quarantine_converts")
-    presets = {"balanced": {"outbreaks": 42}}
+    presets = {"balanced": {"outbreaks": 42, "cure_parts": 4}}
     rulebook = {
         OUTBREAK: "One army in a random territory falls ill. The first turn has no terminal phase.",
         COMBAT: "The infected attack first in their turn. They lose nobody, and each army they defeat joins "
