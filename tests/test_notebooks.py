@@ -4,8 +4,8 @@ import shutil
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
+from riskkit.course.pages import executed
 from riskkit.resources import shipped
 
 FOLDER = shipped("notebooks")
@@ -25,11 +25,8 @@ def test_notebook(name, tmp_path, monkeypatch):
 
     shutil.copytree(FOLDER, tmp_path / "notebooks")
     monkeypatch.setenv("PYTHONPATH", str(FOLDER.parent))
-    here = {"metadata": {"path": str((tmp_path / "notebooks" / name).parent)}}
-    NotebookClient(
-        notebook, timeout=600, startup_timeout=180, resources=here, store_widget_state=False
-    ).execute()
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    cells = executed(tmp_path / "notebooks" / name).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
     assert outputs
     assert not [
         output.text for output in outputs if output.get("name") == "stderr" and "Warning" in output.text

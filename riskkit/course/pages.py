@@ -38,6 +38,7 @@ def executed(path: Path) -> Any:
         store_widget_state=False,
         extra_arguments=["--IPKernelApp.log_level=ERROR"],
     )
+    client.widget_registry = {}  # its stand-in for the Output widget can hang, or fail without widget state
     try:
         return client.execute()
     except CellExecutionError as error:

@@ -60,3 +60,10 @@ def test_a_broken_notebook_is_named_and_its_old_page_kept(text, words, tmp_path,
     assert main(["export", str(tmp_path), "--only", str(tmp_path / "mine.ipynb")]) == 2
     assert words in capsys.readouterr().err
     assert (tmp_path / "mine.html").read_text() == "old"
+
+
+def test_a_notebook_with_widgets_exports_with_a_note_in_their_place(tmp_path):
+    code = "from ipywidgets import interact\ninteract(lambda armies: armies * 2, armies=(1, 5));"
+    nbformat.write(new_notebook(cells=[new_code_cell(code)]), tmp_path / "mine.ipynb")
+    assert main(["export", str(tmp_path), "--only", str(tmp_path / "mine.ipynb")]) == 0
+    assert "open the notebook to use it" in (tmp_path / "mine.html").read_text("utf-8")
