@@ -1,4 +1,4 @@
-"""How long a click takes to repaint at the table, against a bare Plotly widget in the same page.
+"""How long a click takes to repaint at the table, against a bare Plotly widget in the same run.
 
     python -m benchmarks.table_repaint
 
@@ -16,30 +16,41 @@ from playwright.sync_api import sync_playwright
 
 import riskkit as rk
 from tests.browser.conftest import FLAGS
-from tests.browser.driver import Lab, TableDriver, serve
+from tests.browser.driver import Lab, serve
 
-CLICKS = 20
+CLICKS = 12
 BARE = """
 import plotly.graph_objects as go, riskkit as rk
 drawing = rk.load_map("classic").drawing
-bare = go.FigureWidget(layout={"width": 900, "height": 540, "template": "none", "showlegend": False,
+bare = go.Figure(layout={"width": 900, "height": 540, "template": "none", "showlegend": False,
     "margin": dict.fromkeys("lrtb", 0), "xaxis": {"visible": False, "range": [0, 900]},
     "yaxis": {"visible": False, "range": [540, 0]}, "dragmode": False})
 for rings in drawing.shapes.values():
     x, y = zip(*(point for ring in rings for point in (*ring, (None, None))))
     bare.add_scatter(x=x, y=y, mode="lines", fill="toself", fillcolor="tan", hoveron="fills")
 x, y = zip(*drawing.anchors.values())
-numbers = bare.add_scatter(x=x, y=y, mode="markers+text", text=["0"] * 42, marker={"size": 20}).data[-1]
+bare.add_scatter(x=x, y=y, mode="markers+text", text=["0"] * 42, marker={"size": 20})
 
-@numbers.on_click
+class Whole(go.FigureWidget):  # opened once it has its data, as the table's figure is
+    def open(self):
+        pass
+
+bare = Whole(bare)
+go.FigureWidget.open(bare)
+numbers = bare.data[-1]
+
 def clicked(trace, points, state):
-    for index in points.point_inds:
+    if points.point_inds:
+        index = points.point_inds[0] if trace is numbers else points.trace_index
         with bare.batch_update():
             bare.data[index].fillcolor = "teal"
             numbers.text = [str(int(n) + (i == index)) for i, n in enumerate(numbers.text)]
+
+for trace in bare.data:
+    trace.on_click(clicked)
 bare
 """
-TABLE = "table = rk.play('classic', seed=1, cards='none', setup='draft')\ntable"
+TABLE = "rk.play('classic', seed=1, cards='none', setup='drafted')"
 FIGHTS = """
 game = rk.new_game("apocalyte/zombies", seed=1)
 game.run("planner", until="round")
@@ -61,24 +72,27 @@ STOPWATCH = """part => {
 
 
 def timed(page, part, point):
-    page.mouse.move(*point)
+    page.mouse.move(*point, steps=3)
     page.wait_for_timeout(400)
     part.evaluate(STOPWATCH)
     page.mouse.click(*point)
-    return page.evaluate("window.took")
+    took = page.evaluate("Promise.race([window.took, new Promise(done => setTimeout(done, 15000))])")
+    if took is None:
+        raise TimeoutError(f"A click on {part} changed nothing.")
+    return took
 
 
-def measure(lab):
-    page = lab.open(BARE, TABLE)
-    table, board = TableDriver(lab).ready(), rk.load_map("classic")
-    bare = page.locator(".js-plotly-plot").first
+def measure(lab, other):
+    table, board = lab.table(TABLE), rk.load_map("classic")
+    page, bare = lab.page, other.open(BARE).locator(".js-plotly-plot")
+    bare.locator(".js-fill").first.wait_for(state="attached", timeout=60_000)
     times = {"bare widget": [], "table, claiming a territory": [], "table, showing a move and its odds": []}
     bare_times, claims, odds = times.values()
 
     def click_bare(name):
         bare.evaluate("plot => plot.scrollIntoView({block: 'center'})")
         box, (x, y) = bare.bounding_box(), board.drawing.anchors[name]
-        bare_times.append(timed(page, bare.locator(".scatterlayer"), (box["x"] + x, box["y"] + y)))
+        bare_times.append(timed(other.page, bare.locator(".scatterlayer"), (box["x"] + x, box["y"] + y)))
 
     for name in board.territories[:CLICKS]:
         click_bare(name)
@@ -100,9 +114,9 @@ def main():
         serve(Path(home), "-m", "jupyterlab") as server,
         sync_playwright() as playwright,
     ):
-        lab = Lab(playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS), server)
-        times = measure(lab)
-        lab.close()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        times = measure(Lab(browser, server), Lab(browser, server))
+        browser.close()
     baseline = statistics.median(times["bare widget"])
     for what, each in times.items():
         median = statistics.median(each)

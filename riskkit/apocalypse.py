@@ -35,7 +35,7 @@ class _Outbreak(Result):
     """`size`, `burn_out` and `half_map` are the distributions seen in the runs, and the rest are Estimates.
 
     `half_map` is the round in which half the territories are reached; None if they never are.
-    `infected` has each territory's chance of being reached, and `curve` the mean number reached by each round.
+    `infected` has each territory's chance of being reached, and `curve` the mean number reached by round.
     """
 
     size: Distribution[int]

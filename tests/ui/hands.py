@@ -41,7 +41,9 @@ class Hands:
     @property
     def text(self):
         screen = self.table.screen
-        return " ".join([Page(screen.bar + screen.panel + screen.sheet + screen.strip).text, *screen.tips.values()])
+        return " ".join(
+            [Page(screen.bar + screen.panel + screen.sheet + screen.strip).text, *screen.tips.values()]
+        )
 
     @property
     def controls(self):
@@ -63,7 +65,9 @@ class Hands:
     def press(self, label, value=None, *buffers):
         """Use the control with this label, or else the first whose label starts so."""
         names = [each["data-do"] for each in self.controls]
-        found = [n for n in names if label in (n.partition("@")[0], n.partition(": ")[2])] or [n for n in names if n.startswith(label)]
+        found = [n for n in names if label in (n.partition("@")[0], n.partition(": ")[2])] or [
+            n for n in names if n.startswith(label)
+        ]
         assert found, f"No {label!r} among {names}"
         return self.send(found[0], value, *buffers)
 
@@ -90,5 +94,8 @@ class Hands:
 def duel():
     """A classic position: Blue holds Brazil with 10, against 5 in Peru and 1 everywhere else."""
     names = rk.load_map("classic").territories
-    owner, armies = dict.fromkeys(names, 1) | {"Brazil": 0}, dict.fromkeys(names, 1) | {"Brazil": 10, "Peru": 5}
+    owner, armies = (
+        dict.fromkeys(names, 1) | {"Brazil": 0},
+        dict.fromkeys(names, 1) | {"Brazil": 10, "Peru": 5},
+    )
     return {"order": [0, 1], "owner": owner, "armies": armies}

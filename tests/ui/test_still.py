@@ -69,6 +69,14 @@ def test_a_still_shows_the_prompt_and_needs_nothing_else(name):
     assert "script" not in Page(html).tags and not re.search(r'(src|href)="(?!#|data:)', html)
 
 
+def test_a_table_writes_its_replay_to_a_file(tmp_path):
+    table = rk.play("classic", players=2, position=duel(), autosave=False)
+    table.save_replay(tmp_path / "duel.html")
+    assert frames((tmp_path / "duel.html").read_text("utf-8")) == frames(replay_html(table.game))
+    with pytest.raises(ValueError, match="no game"):
+        rk.play(autosave=False).save_replay(tmp_path / "none.html")
+
+
 def test_a_still_has_the_movers_secrets_and_a_replay_has_nobodys():
     game = rk.new_game("classic", 2, position=duel() | {"hands": [["Siam"], ["Ural"]]})
     game.run(until="decision")

@@ -1,6 +1,5 @@
 """The dice of Apocalypse. Games and calculators both take their rounds from here."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Annotated, Literal, TypeAlias
 
@@ -127,11 +126,6 @@ def meteors(
     """Rioters defend with an extra die."""
     dice = tuple(rioters + extra_dice for rioters in range(1, DEFENSE_DICE + 1))
     return _plain(horde, supplies, ties).but(defense_dice=dice, pairs=DEFENSE_DICE)
-
-
-HORDES: dict[str, Callable[..., Combat]] = {
-    each.__name__: each for each in (zombies, plague, mutants, aliens, demons, meteors)
-}
 
 
 @remembered

@@ -25,7 +25,7 @@ def conquest_scene(rules: Conquest[Any, Any]) -> Scene:
 
 def _standing(rules: Conquest[Any, Any], seat: int) -> list[Fact]:
     if seat not in rules.survivors():
-        return [Fact("Eliminated", "out of the game")]
+        return [Fact("Status", "eliminated")]
     lines = [Fact("Income", str(rules.income(seat)))]
     if continents := continents_held(seat, rules.position, rules.board):
         lines.append(Fact("Continents", listed(continents)))

@@ -58,7 +58,7 @@ def _port(rules: "SpaceRules", port: str) -> Token:
 def _standing(rules: "SpaceRules", seat: int) -> list[Fact]:
     position = rules.position
     if position.round and not rules.in_play(seat):
-        return [Fact("Eliminated", "out of the game")]
+        return [Fact("Status", "eliminated")]
     order = position.order
     first_turn_ahead = not position.round or (
         position.round == 1 and order.index(seat) > order.index(position.player)
