@@ -44,6 +44,10 @@ def test_planners_win_some_balanced_games_and_random_play_loses(scenario):
     assert random["lost"]
 
 
+def test_planners_close_all_four_portals_in_a_fair_share_of_games():
+    assert outcomes("demons", "planner", 20)["won"] >= 3
+
+
 def test_planners_fight_the_war_to_its_end():
     for seed in range(4):
         game = rk.new_game("apocalypse/aliens", 4, seed=seed, post_apocalypse=True)

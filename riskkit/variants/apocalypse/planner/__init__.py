@@ -5,8 +5,9 @@ from random import Random
 from riskkit.engine import Advice, Planner, Prompt, View
 from riskkit.variants.apocalypse.moves import PlaceHeadquarters, PlaceSupply, Share
 from riskkit.variants.apocalypse.planner.front import AgainstAliens, AgainstMutants, Front
-from riskkit.variants.apocalypse.planner.hauling import AgainstDemons, AgainstMeteors
 from riskkit.variants.apocalypse.planner.labs import Healing, Research
+from riskkit.variants.apocalypse.planner.missile import AgainstMeteors
+from riskkit.variants.apocalypse.planner.portals import AgainstDemons
 from riskkit.variants.apocalypse.planner.strategy import Strategy
 from riskkit.variants.apocalypse.planner.war import War
 from riskkit.variants.apocalypse.rules import World

@@ -5,12 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from riskkit.engine import Advice
-from riskkit.variants.apocalypse.combats import ATTACK_DICE
-from riskkit.variants.apocalypse.fights import Fight
-from riskkit.variants.apocalypse.moves import Build, MoveIn, Prepare, RemoveBarricade
-from riskkit.variants.apocalypse.planner.strategy import FAR, Distances, Ideas, Strategy, attack_move
+from riskkit.variants.apocalypse.planner.strategy import FAR, Distances, Strategy
 from riskkit.variants.common import Place
-from riskkit.variants.hordes.moves import March
 
 
 class Depot(NamedTuple):
@@ -23,7 +19,6 @@ class Depot(NamedTuple):
 
 
 class Hauling(Strategy):
-    guard: int  # the troops wanted at a site
     making = 3.0  # a new supply is about as much trouble as so many steps
 
     def depot(self, site: str, supplies: list[str], needed: int) -> Depot:
@@ -45,175 +40,29 @@ class Hauling(Strategy):
     def depots(self) -> list[Depot]:
         """The sites that are being supplied, the most promising first."""
 
+    @cached_property
     def errands(self) -> list[tuple[str, str]]:
         """Each (territory, site) between which a supply has yet to go."""
         return list(
             dict.fromkeys((n, depot.site) for depot in self.depots for n in depot.sources if n != depot.site)
         )
 
-    def build(self) -> Ideas:
+    @cached_property
+    def homes(self) -> list[str]:
+        """The headquarters where this player can prepare a supply."""
         position = self.position
-        for wall in position.barricades:
-            if not position.horde[wall.target]:
-                yield Advice(RemoveBarricade(wall.source, wall.target), "The supplies must get through.")
-        homes = [name for name in position.headquarters if name in self.owned and not position.horde[name]]
-        if homes and not self.needs_armies():
-            for depot in self.depots:
-                steps = self.distances([depot.site])
-                home = min(homes, key=lambda name: steps.get(name, FAR))
-                farthest = FAR if depot.lacking else steps[depot.sources[-1]]
-                if steps.get(home, FAR) < farthest and (home == depot.site or self.troops(home) > 1):
-                    yield Advice(Prepare(home), f"{depot.site} needs more supplies.")
-        yield from super().build()
-
-    def needs_armies(self) -> bool:
-        stranded = [
-            name for name, _ in self.errands() if name in self.owned and not self.position.horde[name]
-        ]
-        return bool(stranded) and not any(map(self.marching.spare, stranded))
+        return [name for name in position.headquarters if name in self.owned and not position.horde[name]]
 
     def place(self, room: list[str], left: int) -> Advice:
-        for name, site in self.errands():
+        for name, site in self.errands:
             if name in room and self.troops(name) <= self.position.supplies[name] + 1:
                 return Advice(Place(name, left), f"These armies will carry a supply toward {site}.")
         steps = self.distances([depot.site for depot in self.depots[:1]])
         best = min(room, key=lambda name: (steps.get(name, FAR), -self.troops(name)))
         return Advice(Place(best, left), "The supplies need guards.")
 
-    def hauls(self) -> Ideas:
-        for source, site in self.errands():
-            if (
-                self.troops(source)
-                and (spare := self.marching.spare(source))
-                and self.marching.most_supplies(source)
-            ):
-                steps, reason = self.distances([site]), f"This brings a supply nearer to {site}."
-                share = -(-spare // self.position.supplies[source])
-                for armies in dict.fromkeys((share, 1)):
-                    yield from (Advice(move, reason) for move in self.marches(source, steps, armies, 1))
-                for name in self.exits[source]:
-                    if steps.get(name, FAR) < steps[source] and self.is_safe(name):
-                        yield Advice(March(source, name, 1, 1), reason + " Its owner can take it on.")
-
-    def fetches(self) -> Ideas:
-        """Bring a carrier to a supply that has none."""
-        errands = self.errands()
-        busy = {name for name, _ in errands}
-        for name, _ in errands:
-            if (self.troops(name) and self.marching.spare(name)) or not self.is_safe(name):
-                continue
-            for source in sorted(self.held, key=self.troops, reverse=True):
-                if name in self.exits[source] and source not in busy and (spare := self.free(source)):
-                    room = self.marching.room(name)
-                    if room != 0 or (self.progress.moves > 1 and self.progress.supply_moves):
-                        armies = min(spare, room or FAR)
-                        yield Advice(March(source, name, armies), f"The supply in {name} needs a carrier.")
-
-    def free(self, source: str) -> int:
-        """The armies that can leave without baring a site."""
-        spare = self.marching.spare(source)
-        if any(depot.site == source and self.position.supplies[source] for depot in self.depots):
-            return max(0, min(spare, self.position.troops(source) - self.guard))
-        return spare
-
-    def escorts(self) -> Ideas:
-        for depot in self.depots[:2]:
-            steps = self.distances([depot.site, *depot.sources])
-            if self.position.troops(depot.site) < self.guard and len(depot.sources) > depot.lacking:
-                steps = self.distances([depot.site])
-            idle = [name for name in self.held if steps.get(name) and not self.position.supplies[name]]
-            for source in sorted(idle, key=lambda name: -self.troops(name) / steps[name]):
-                if (armies := self.free(source)) > 1:
-                    for move in self.marches(source, steps, armies):
-                        yield Advice(move, f"These armies are needed near {depot.site}.")
-
-    def turn(self) -> Ideas:
-        if self.progress.moves and self.progress.supply_moves:
-            yield from self.hauls()
-        if self.progress.moves:
-            yield from self.fetches()
-            yield from self.escorts()
-
     def heading(self, source: str) -> tuple[Distances, int]:
-        for name, site in self.errands():
+        for name, site in self.errands:
             if name == source:
                 return self.distances([site]), 1
         return self.distances([depot.site for depot in self.depots[:1]]), 0
-
-
-class AgainstDemons(Hauling):
-    guard = 7
-
-    @cached_property
-    def depots(self) -> list[Depot]:
-        position, depots = self.position, []
-        supplies, portals = list(self.supplies), list(position.markers)
-        while portals:
-            needed = self.world.options.portal_supplies
-            best = min(self.depot(site, supplies, needed) for site in portals)
-            depots.append(best)
-            portals.remove(best.site)
-            for name in best.sources:
-                supplies.remove(name)
-        return depots
-
-    def is_safe(self, territory: str) -> bool:
-        position = self.position
-        return not position.horde[territory] or position.troops(territory) > ATTACK_DICE
-
-    def wants_to_oppose(self, fight: Fight, armies: int, holds: float) -> bool:
-        return True
-
-    def strengthen(self) -> Advice:
-        return Advice(Build("weak"), "Every supply is needed for the portals.")
-
-
-class AgainstMeteors(Hauling):
-    guard = 6
-
-    @cached_property
-    def depots(self) -> list[Depot]:
-        position, needed = self.position, self.world.options.missile_supplies
-        sites = dict.fromkeys([*self.supplies, *position.headquarters])
-
-        def trouble(depot: Depot) -> float:
-            rioters = position.horde[depot.site]
-            return depot.effort + rioters + 2 * max(0, 2 * rioters - position.troops(depot.site))
-
-        return sorted((self.depot(site, self.supplies, needed) for site in sites), key=trouble)[:1]
-
-    def needs_armies(self) -> bool:
-        site = self.depots[0].site if self.depots else None
-        if site in self.owned:
-            return self.position.troops(site) < ATTACK_DICE
-        return super().needs_armies()
-
-    def place(self, room: list[str], left: int) -> Advice:
-        for depot in self.depots:
-            near = [name for name in room if name == depot.site or depot.site in self.exits[name]]
-            if near and (
-                self.position.horde[depot.site] or (depot.site in room and self.troops(depot.site) < 3)
-            ):
-                best = depot.site if depot.site in room else max(near, key=self.troops)
-                return Advice(Place(best, left), f"{depot.site} must be kept clear of rioters.")
-        return super().place(room, left)
-
-    def turn(self) -> Ideas:
-        position = self.position
-        wanted = dict.fromkeys(name for depot in self.depots for name in (depot.site, *depot.sources))
-        for target in (name for name in wanted if position.horde[name]):
-            sources = [target] * bool(self.troops(target)) + [
-                n for n in self.owned if target in self.exits[n]
-            ]
-            fights = [Fight(self.seat, None, source, target) for source in sources]
-            rated = [(self.exchange(fight), fight) for fight in fights if self.attacks.can_fight(fight)]
-            for (lost, killed), fight in sorted(rated, key=lambda each: each[0][0] - each[0][1]):
-                if killed > lost / 2:
-                    yield Advice(attack_move(fight), f"The rioters in {target} hold up the missile.")
-        yield from super().turn()
-
-    def move_in(self) -> Advice:
-        details = self.prompt.details
-        if any(depot.site == details["source"] for depot in self.depots):
-            return Advice(MoveIn(details["fewest"]), "The missile needs its guards.")
-        return super().move_in()

@@ -24,7 +24,7 @@ class Demons(Scenario):
     )
     marker = "🌀", "Portal"
     options = ("portals", "starting_demons", "demon_growth", "demon_dice", "demon_kills", "portal_supplies")
-    presets = {"balanced": {"portals": 2}}
+    presets = {"balanced": {"prepared_supplies": 2}}
     rulebook = {
         PORTALS: "Four portals open with a demon each, and every later turn one more comes through a random "
         "open portal. Demons with no troops to fight move one by one toward the players.",

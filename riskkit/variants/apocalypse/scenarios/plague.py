@@ -107,7 +107,7 @@ class Plague(Scenario):
         "cure_parts",
         "cure_required",
     )
-    presets = {"balanced": {"cure_required": True, "cure_parts": 15}}
+    presets = {"balanced": {"cure_required": True, "cure_parts": 14}}
     rulebook = {
         OUTBREAK: "One infected army appears in a random territory.",
         COMBAT: "The infected attack once a turn wherever they meet players. They lose nothing, and the "

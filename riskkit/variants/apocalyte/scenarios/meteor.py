@@ -25,7 +25,7 @@ class Meteor(Scenario):
         "missile_supplies",
         "meteor_supplies_per_move",
     )
-    presets = {"balanced": {"missile_supplies": 17}}
+    presets = {"balanced": {"missile_supplies": 18}}
     rulebook = {
         RIOTERS: "Eight territories start with a rioter. After each meteorite one more appears in each of "
         "its neighbors, and in five territories drawn at random. Rioters never move or attack.",
