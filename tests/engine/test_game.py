@@ -138,6 +138,13 @@ def test_the_first_in_a_positions_order_plays_by_default(order):
     assert rk.new_game("apocalyte/meteor", 2, position=position).position.player == 1
 
 
+@pytest.mark.parametrize("game", ["apocalyte/zombies", "apocalypse/zombies"])
+@pytest.mark.parametrize(("order", "missing"), [([None, 0], "Orange"), ([1, 0], "the zombies")])
+def test_an_order_that_would_skip_somebodys_turns_is_refused(game, order, missing):
+    with pytest.raises(ValueError, match=f"position.order leaves out {missing}"):
+        rk.new_game(game, 2, position={"order": order})
+
+
 def test_a_bot_that_draws_from_a_bell_curve_plays_the_same_in_a_fork():
     drawn = []
 

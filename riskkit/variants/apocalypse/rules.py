@@ -66,6 +66,9 @@ class World(HordeRules[ApocalypsePosition, ApocalypseOptions, Scenario]):
         if self.scenario.key == "aliens" and len(position.markers) > 1:
             raise ValueError("position.markers holds the mothership, and there is only one.")
 
+    def turn_takers(self) -> list[int | None]:
+        return [*self.seats] if self.position.prevented else super().turn_takers()
+
     @cached_property
     def borders(self) -> Exits:
         return borders_of(self.board)

@@ -83,6 +83,15 @@ class HordeRules(Rules[P, OptionsT], Generic[P, OptionsT, S]):
             position.scenario = match_name("position.scenario", position.scenario, keys)
         if len(set(position.markers)) < len(position.markers):
             raise ValueError("position.markers names a territory twice.")
+        for seat in self.turn_takers():
+            if seat not in position.order:
+                raise ValueError(
+                    f"position.order leaves out {self.name_of(seat)}. "
+                    f"List everybody who takes turns, like {self.turn_takers()}."
+                )
+
+    def turn_takers(self) -> list[int | None]:
+        return [None, *self.seats]
 
     # Set-up.
 
