@@ -17,7 +17,8 @@ from riskkit.odds.policy import Policy
 
 LOSSES = ("attacker loses", "defender loses")
 SUCCESSES = ("attacker's successes", "defender's successes")
-THROWS_KEPT = 50_000
+THROWS_KEPT = 1_296  # all those of four dice; each takes over a kilobyte, and a study meets many rounds
+HITS_KEPT = 50_000
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,10 @@ class Round:
         if known := self._throws.get(faces):
             return known
         faces = _checked(faces, self.sides)
-        if len(self._throws) > THROWS_KEPT:
-            self._throws.clear()
         split = len(self.attack_sides)
-        throw = self._throws[faces] = Throw(self, faces[:split], faces[split:])
+        throw = Throw(self, faces[:split], faces[split:])
+        if len(self._throws) < THROWS_KEPT:
+            self._throws[faces] = throw
         return throw
 
     @cached_property
@@ -77,14 +78,14 @@ class Round:
     def first_hits(self) -> Callable[[Faces], Pair]:
         """A quick `throw(faces).hits`, for faces that are known to be valid."""
         split = len(self.attack_sides)
-        attack, defense = (lru_cache(THROWS_KEPT)(partial(self._values, pool)) for pool in self.pools)
+        attack, defense = (lru_cache(HITS_KEPT)(partial(self._values, pool)) for pool in self.pools)
 
-        @lru_cache(THROWS_KEPT)
+        @lru_cache(HITS_KEPT)
         def hits(attack_values: Faces, defense_values: Faces) -> Pair:
             winners = list(map(self.winner, attack_values, defense_values))
             return self.hits((winners.count("attacker"), winners.count("defender")))
 
-        return lru_cache(THROWS_KEPT)(lambda faces: hits(attack(faces[:split]), defense(faces[split:])))
+        return lru_cache(HITS_KEPT)(lambda faces: hits(attack(faces[:split]), defense(faces[split:])))
 
     def _values(self, pool: Pool, faces: Faces) -> Faces:
         return tuple(value for value, _ in pool.ranked(faces, self.pairs))

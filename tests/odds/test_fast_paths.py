@@ -1,5 +1,8 @@
 """Every shortcut gives what the plain way gives."""
 
+import weakref
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -117,3 +120,9 @@ def test_armies_needed_equals_trying_each_count(combat, enemies, chance, defend,
         assert needed == np.argmax(odds >= chance)
     else:
         assert needed is None or needed > 150
+
+
+def test_a_round_does_not_hoard_the_throws_of_a_long_study():
+    dice = Combat(defense_sides=7).round(3, 2)
+    throws = [weakref.ref(dice.throw(faces)) for faces in product(range(1, 7), repeat=5)]
+    assert sum(throw() is not None for throw in throws) < len(throws) / 5
