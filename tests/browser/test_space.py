@@ -25,7 +25,7 @@ def test_a_transport_is_built_loaded_flown_and_landed(lab):
     table.click("Tidegate", "Veyra South").set("Ship", "Transport")
     table.confirm()
     assert "Spaceport, resting" in table.text and "New ship, waiting" in table.text
-    table.click("Tidegate", "Veyra South").set("Armies", 12)
+    table.click("Tidegate", "Veyra South").set("Infantry", 12)
     table.confirm()
     table.click("Veyra South", "Reef")
     assert "is new and must wait" in table.notice
@@ -39,7 +39,7 @@ def test_a_transport_is_built_loaded_flown_and_landed(lab):
 
     table.click("Sylvane North", "Canopy")
     assert "Takes Canopy" in table.panel
-    table.confirm().set("Armies", 5)
+    table.confirm().set("Infantry", 5)
     table.confirm()
     position = table.position
     assert (position["owner"]["Canopy"], position["armies"]["Canopy"]) == (0, 5)

@@ -105,7 +105,7 @@ class MovePanel:
         if len(alike := [each for each in rivals if type(each.suggested) is type(move)]) > 1:
             labels = {each.suggested.describe(self.names): each for each in alike}
             parts.append(self.ui.select("Which", labels, form, composer.show))
-        parts += [self._field(name, values, getattr(move, name)) for name, values in form.fields.items()]
+        parts += [self._field(move, name, values) for name, values in form.fields.items()]
         refusal = composer.objection(move)
         parts.append(note(refusal.reason) if refusal else facts_html(composer.view.facts(move)))
         action = None if refusal else partial(self.tab.play, move)
@@ -114,10 +114,11 @@ class MovePanel:
         )
         return f'<div class="rk-form">{"".join(parts)}</div>'
 
-    def _field(self, name: str, values: Sequence[Any] | Mapping[str, Any], now: Any) -> str:
+    def _field(self, move: Move, name: str, values: Sequence[Any] | Mapping[str, Any]) -> str:
         if len(values) < 2:
             return ""
-        choose, label = partial(self.composer.values.__setitem__, name), words(name)
+        choose, now = partial(self.composer.values.__setitem__, name), getattr(move, name)
+        label = move._armies_label if name == "armies" else words(name)
         if isinstance(values, range) and len(values) > 4:
             return row(label, self.ui.slider(label, values, now, choose))
         options = values if isinstance(values, Mapping) else {spelled(value): value for value in values}

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from riskkit.arguments import folded
 from riskkit.engine import Action, Choice, Form, IllegalMove, Steps
-from riskkit.variants.common import Place, require
+from riskkit.variants.common import require
 from riskkit.variants.space.base import Progress, SpaceBase
 from riskkit.variants.space.chart import Feats
 from riskkit.variants.space.combat import Fleet
-from riskkit.variants.space.moves import KeepCards, Trade
+from riskkit.variants.space.moves import KeepCards, Place, Trade
 from riskkit.variants.space.position import HIDDEN
 from riskkit.variants.space.rulebook import CAP, MISSIONS, TRADING
 

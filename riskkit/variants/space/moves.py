@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 from riskkit.engine import Move
 from riskkit.engine.words import sentence
+from riskkit.variants import common
 from riskkit.variants.space.position import ShipKind
+
+
+@dataclass(frozen=True)
+class Place(common.Place):
+    """Put new infantry in a territory."""
+
+    says = "Place {armies} infantry in {territory}"
+    _armies_label = "Infantry"
 
 
 @dataclass(frozen=True)
@@ -54,6 +63,7 @@ class Load(Move):
     armies: int = 1
     ship: int | None = None
     says = "Load {armies} infantry from {source} onto a transport in {target}"
+    _armies_label = "Infantry"
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,7 @@ class Unload(Move):
     armies: int = 1
     ship: int | None = None
     says = "Unload {armies} infantry from {source} into {target}"
+    _armies_label = "Infantry"
 
 
 @dataclass(frozen=True)
@@ -108,6 +119,7 @@ class MoveIn(Move):
 
     armies: int
     says = "Move in with {armies} infantry"
+    _armies_label = "Infantry"
 
 
 @dataclass(frozen=True)
@@ -130,3 +142,4 @@ class Consolidate(Move):
     target: str
     armies: int = 1
     says = "Consolidate {armies} infantry from {source} into {target}"
+    _armies_label = "Infantry"

@@ -3,9 +3,9 @@
 from random import Random
 
 from riskkit.engine import Advice, Planner, View
-from riskkit.variants.common import Claim, EndTurn, Place
+from riskkit.variants.common import Claim, EndTurn
 from riskkit.variants.space.admiral import Admiral
-from riskkit.variants.space.moves import Advance, Attack, Consolidate, Land, MoveIn
+from riskkit.variants.space.moves import Advance, Attack, Consolidate, Land, MoveIn, Place
 from riskkit.variants.space.outlook import ground_odds
 from riskkit.variants.space.rules import SpaceRules
 
