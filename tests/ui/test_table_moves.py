@@ -15,6 +15,7 @@ EXTRAS = {
     "devastation": {"nuclear": True, "missions": True},
     "blitzkrieg": {"preset": "full", "board": "2210"},
 }
+TROOPS = {"space": "Infantry", "blitzkrieg": "Divisions"}
 
 
 def make(hands, form, values):
@@ -46,7 +47,7 @@ def make(hands, form, values):
             else spelled(value)
         )
         if len(options) > 1:
-            hands.set(words(name), label)
+            hands.set(TROOPS.get(hands.game.name, "Armies") if name == "armies" else words(name), label)
     return hands.confirm()
 
 
