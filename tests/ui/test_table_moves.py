@@ -99,3 +99,22 @@ def test_every_tab_and_any_click_works_in_every_game(name):
         hands.press("Edit anyway")
     hands.click(game.board.territories[0])
     assert hands.has("Play from here"), hands.text
+
+
+def test_offers_stay_in_reach_when_the_only_map_move_is_chosen_for_you():
+    hands, rng, made = Hands("blitzkrieg", 3, seed=4, **EXTRAS["blitzkrieg"]), Random(4), []
+    for _ in range(100):
+        if hands.skip().has("I am"):
+            hands.press("I am")
+        if len(made) >= 3 and hands.has("Quick set-up"):
+            hands.press("Quick set-up")
+            continue
+        composer = hands.table.tab.composer
+        if composer.usual and composer.path and composer.decision.offers:
+            break
+        make(hands, *pick(composer, rng, made))
+    only_move = composer.move
+    assert only_move.path
+    assert not hands.has("Cancel")
+    assert hands.press("Trade…").table.tab.composer.move.label == "Trade"
+    assert hands.press("Cancel").table.tab.composer.move == only_move

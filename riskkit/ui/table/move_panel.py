@@ -131,9 +131,11 @@ class MovePanel:
         for form in composer.in_panel():
             by_kind.setdefault(type(form.suggested), []).append(form)
         plain, weighed = list(first), []
+        # Offers step aside for a selection, unless it is one that cannot be cancelled.
+        offers_wait = bool(composer.path) and not composer.usual
         for kind, forms in by_kind.items():
             if type(composer.move) is kind or (
-                composer.path and composer.decision.is_offer(forms[0].suggested)
+                offers_wait and composer.decision.is_offer(forms[0].suggested)
             ):
                 continue
             if (
