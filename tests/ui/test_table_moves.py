@@ -67,15 +67,21 @@ def pick(composer, rng, made):
     return form, values
 
 
+def reach_a_decision(hands, made):
+    """Take the screen, and cut the set-up short after three moves. False once the game is over."""
+    while hands.skip().game.prompt:
+        if hands.has("I am"):
+            hands.press("I am")
+        if len(made) < 3 or not hands.has("Quick set-up"):
+            return True
+        hands.press("Quick set-up")
+    return False
+
+
 @pytest.mark.parametrize("name", rk.games())
 def test_the_controls_make_the_move_that_was_meant(name, moves=20, seed=1):
     hands, rng, made = Hands(name, 3, seed=seed, **EXTRAS.get(name, {})), Random(seed), []
-    while len(made) < moves and hands.skip().game.prompt:
-        if hands.has("I am"):
-            hands.press("I am")
-        if len(made) >= 3 and hands.has("Quick set-up"):
-            hands.press("Quick set-up")
-            continue
+    while len(made) < moves and reach_a_decision(hands, made):
         form, values = pick(hands.table.tab.composer, rng, made)
         twin = hands.game.fork()
         twin.play(meant := dataclasses.replace(form.suggested, **values))
@@ -103,12 +109,7 @@ def test_every_tab_and_any_click_works_in_every_game(name):
 
 def test_offers_stay_in_reach_when_the_only_map_move_is_chosen_for_you():
     hands, rng, made = Hands("blitzkrieg", 3, seed=4, **EXTRAS["blitzkrieg"]), Random(4), []
-    for _ in range(100):
-        if hands.skip().has("I am"):
-            hands.press("I am")
-        if len(made) >= 3 and hands.has("Quick set-up"):
-            hands.press("Quick set-up")
-            continue
+    while len(made) < 100 and reach_a_decision(hands, made):
         composer = hands.table.tab.composer
         if composer.usual and composer.path and composer.decision.offers:
             break

@@ -67,6 +67,11 @@ class Composer:
         """The move that the open form stands at."""
         return None if self.open is None else dataclasses.replace(self.open.suggested, **self.values)
 
+    @property
+    def can_deselect(self) -> bool:
+        """Whether territories are selected that `reset` would not select again."""
+        return bool(self.path) and not self.usual
+
     def objection(self, move: Move) -> IllegalMove | None:
         try:
             self.decision.check(move)

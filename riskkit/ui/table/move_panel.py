@@ -35,7 +35,7 @@ class MovePanel:
         guide = (
             f"{'Or click' if composer.open else 'Now click'} a bright territory ({onward})." if onward else ""
         )
-        cancel = "" if composer.usual else self.ui.button("Cancel", composer.reset, key="escape")
+        cancel = self.ui.button("Cancel", composer.reset, key="escape") if composer.can_deselect else ""
         return (
             f'<div class="rk-title">{escape(" → ".join(composer.path))}</div>'
             + self._form()
@@ -131,11 +131,9 @@ class MovePanel:
         for form in composer.in_panel():
             by_kind.setdefault(type(form.suggested), []).append(form)
         plain, weighed = list(first), []
-        # Offers step aside for a selection, unless it is one that cannot be cancelled.
-        offers_wait = bool(composer.path) and not composer.usual
         for kind, forms in by_kind.items():
             if type(composer.move) is kind or (
-                offers_wait and composer.decision.is_offer(forms[0].suggested)
+                composer.can_deselect and composer.decision.is_offer(forms[0].suggested)
             ):
                 continue
             if (
