@@ -107,15 +107,24 @@ def test_every_tab_and_any_click_works_in_every_game(name):
     assert hands.has("Play from here"), hands.text
 
 
+def last_territory(bank):
+    """Blitzkrieg, where Blue has Peru alone and no income, and is asked to act."""
+    position = {"owner": {"Peru": 0, "Japan": 1}, "divisions": [{"Peru": 1}, {}], "dice": [0, 1]}
+    position["bank"] = [bank, 1]
+    return Hands("blitzkrieg", 2, seed=1, position=position).press("Roll for resources")
+
+
 def test_offers_stay_in_reach_when_the_only_map_move_is_chosen_for_you():
-    hands, rng, made = Hands("blitzkrieg", 3, seed=4, **EXTRAS["blitzkrieg"]), Random(4), []
-    while len(made) < 100 and reach_a_decision(hands, made):
-        composer = hands.table.tab.composer
-        if composer.usual and composer.path and composer.decision.offers:
-            break
-        make(hands, *pick(composer, rng, made))
-    only_move = composer.move
-    assert only_move.path
+    hands = last_territory(bank=9).click("Peru", "Brazil").confirm()
+    only_move = hands.table.tab.composer.move
+    assert (only_move.kind, only_move.path) == ("conquer", ("Brazil",))
     assert not hands.has("Cancel")
     assert hands.press("Trade…").table.tab.composer.move.label == "Trade"
     assert hands.press("Cancel").table.tab.composer.move == only_move
+
+
+def test_a_move_that_nobody_asked_for_waits_for_a_click_though_it_is_the_only_one_on_the_map():
+    hands = last_territory(bank=0)
+    assert [move.kind for move in hands.game.moves() if move.path] == ["sell"]
+    assert not any(control.get("data-key") == "enter" for control in hands.controls)
+    assert hands.click("Peru").has("Sell Peru")

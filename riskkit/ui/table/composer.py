@@ -34,9 +34,14 @@ class Composer:
         self.usual = adjustable[0] if simple else None
         self.show(self.usual)
         on_map = [form for form in self.forms if form.suggested.path]
-        if len(on_map) == 1 and not self.brush and not self.decision.is_offer(on_map[0].suggested):
+        if len(on_map) == 1 and not self.brush and self._is_asked_for(on_map[0]):
             self.usual = on_map[0]
             self.select(on_map[0].suggested.path)
+
+    def _is_asked_for(self, form: AnyForm) -> bool:
+        """Whether the decision is named for this move or has no other answer, so that Enter may play it."""
+        answers = [each for each in self.forms if not self.decision.is_offer(each.suggested)]
+        return form.suggested.kind == self.decision.kind or answers == [form]
 
     def repeat(self, move: Move) -> None:
         """Take up the same kind of move in the same places again, if it is still open."""
