@@ -1,5 +1,7 @@
 """Blitzkrieg by mouse: prices come first, and trades are composed and answered in the panel."""
 
+import pytest
+
 POSITION = {
     "owner": {"Peru": 0, "Argentina": 0, "Brazil": 1, "Japan": 1},
     "divisions": [{"Peru": 1}, {"Brazil": 2, "Japan": 1}],
@@ -31,3 +33,13 @@ def test_raise_invade_conquer_and_trade(lab):
     assert "Orange, will you give Blue 3 resources, and get Peru?" in table.panel
     position = table.press("Accept").position
     assert (position["owner"]["Peru"], position["bank"]) == (1, [bank - 3, 1])
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(5, 3), (6, 1)])
+def test_the_fullest_player_cards_show_whole_on_a_projector(lab, players, rounds):
+    table = lab.table(
+        f"game = rk.new_game('blitzkrieg', {players}, seed=4, preset='full', board='2210')\n"
+        f"for _ in range({rounds}): game.run('random', until='round')\n"
+        "rk.play(game)"
+    )
+    assert table.root.locator(".rk-strip").evaluate("strip => strip.scrollHeight - strip.clientHeight") == 0

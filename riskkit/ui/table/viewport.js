@@ -11,9 +11,14 @@ function viewport(el) {
     if (!svg || !map.clientWidth) return;
     const { width, height } = svg.viewBox.baseVal;
     // The players' cards get the room they need and then keep it, so that the map does not bob.
-    stripHeight = clamp(Math.max(stripHeight, 64), strip.scrollHeight, Math.max(64, el.clientHeight / 4));
-    set("--strip", `${stripHeight}px`);
-    set("--panel", `${Math.round(clamp(300, el.clientWidth - (map.clientHeight * width) / height, 400))}px`);
+    // A taller strip widens the panel, which can wrap the cards again, so measure until they settle.
+    let before;
+    do {
+      before = stripHeight;
+      stripHeight = clamp(Math.max(stripHeight, 64), strip.scrollHeight, Math.max(64, el.clientHeight * 0.3));
+      set("--strip", `${stripHeight}px`);
+      set("--panel", `${Math.round(clamp(300, el.clientWidth - (map.clientHeight * width) / height, 400))}px`);
+    } while (stripHeight > before);
     const scale = Math.min(map.clientWidth / width, map.clientHeight / height);
     const [left, top] = [(map.clientWidth - scale * width) / 2, (map.clientHeight - scale * height) / 2];
     set("--fit", `translate(${left}px, ${top}px) scale(${(scale * width) / svg.dataset.width})`);
