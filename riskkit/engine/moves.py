@@ -46,7 +46,6 @@ class Move:
     kind: ClassVar[str]  # the class name in lower case: its name in `to_dict`
     label: ClassVar[str]  # the word on its button
     says: ClassVar[str] = ""  # a template for `describe`
-    _armies_label: ClassVar[str] = "Armies"  # the game's own word, on the control for a field `armies`
 
     def __init_subclass__(cls) -> None:
         words = re.sub(r"(?<!^)(?=[A-Z])", " ", cls.__name__).lower()

@@ -36,6 +36,7 @@ class Rules(ABC, Generic[P, OptionsT]):
 
     rulebook: ClassVar[Mapping[str, str]] = {}  # each rule's name, and the rule in a sentence or two
     horde_name = "the horde"
+    troops_label = "Armies"  # the game's own word, on the table's controls, cards and charts
     asks_first = False  # no turn changes the position before its first prompt, so that need not be checked
     taking_offer = False
 

@@ -128,7 +128,7 @@ def players_html(view: View, scene: Scene, bots: Sequence[str] = ()) -> str:
     position = rules.position
     for seat in dict.fromkeys([*(seat for seat in position.order if seat is not None), *rules.seats]):
         troops, land = held.get(seat, (0, 0))
-        facts = [Fact("Armies", str(troops)), Fact("Land", str(land)), *scene.players.get(seat, ())]
+        facts = [Fact(rules.troops_label, str(troops)), Fact("Land", str(land)), *scene.players.get(seat, ())]
         state = " rk-active" if position.round and seat == position.player else ""
         state += "" if not position.round or rules.in_play(seat) else " rk-out"
         bot = f" <small>{escape(bots[seat])}</small>" if bots else ""

@@ -128,3 +128,14 @@ def test_a_move_that_nobody_asked_for_waits_for_a_click_though_it_is_the_only_on
     assert [move.kind for move in hands.game.moves() if move.path] == ["sell"]
     assert not any(control.get("data-key") == "enter" for control in hands.controls)
     assert hands.click("Peru").has("Sell Peru")
+
+
+@pytest.mark.parametrize("name", ["classic", *TROOPS])
+def test_cards_and_charts_count_troops_by_the_games_own_word(name):
+    game = rk.new_game(name, 2, seed=1)
+    for _ in range(2):
+        game.run("random", until="round")
+    screen = Hands(game).press("History").table.screen
+    word = TROOPS.get(name, "Armies")
+    assert f"{word} <b>" in screen.strip
+    assert f'aria-label="{word}"' in screen.panel

@@ -119,7 +119,8 @@ class HistoryTab(Tab):
             ),
         ]
         if len(self.points) > 1:
-            parts += [chart(self.points, i, label, self.step) for i, label in enumerate(["Armies", "Land"])]
+            labels = self.view().rules.troops_label, "Land"
+            parts += [chart(self.points, i, label, self.step) for i, label in enumerate(labels)]
         else:
             parts.append(note("Charts of armies and land appear once a turn has been played."))
         log = story.log_html(self.view(), self.log[-LOG_LINES:], len(self.news))

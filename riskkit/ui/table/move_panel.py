@@ -118,7 +118,7 @@ class MovePanel:
         if len(values) < 2:
             return ""
         choose, now = partial(self.composer.values.__setitem__, name), getattr(move, name)
-        label = move._armies_label if name == "armies" else words(name)
+        label = self.composer.view.rules.troops_label if name == "armies" else words(name)
         if isinstance(values, range) and len(values) > 4:
             return row(label, self.ui.slider(label, values, now, choose))
         options = values if isinstance(values, Mapping) else {spelled(value): value for value in values}

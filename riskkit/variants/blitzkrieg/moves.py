@@ -42,7 +42,6 @@ class Place(common.Place):
     """Put starting divisions in a territory."""
 
     says = "Place {armies:division/divisions} in {territory}"
-    _armies_label = "Divisions"
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,8 @@ def is_split(board: Board) -> bool:
 class Realm(Rules[BlitzkriegPosition, BlitzkriegOptions]):
     """The queries and bookkeeping that every part of the rules uses."""
 
+    troops_label = "Divisions"
+
     # The board.
 
     @property

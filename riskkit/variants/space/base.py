@@ -22,6 +22,7 @@ class Progress:
 
 class SpaceBase(Rules[SpacePosition, SpaceOptions]):
     rulebook = RULEBOOK
+    troops_label = "Infantry"
 
     @cached_property
     def chart(self) -> Chart:

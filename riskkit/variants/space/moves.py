@@ -14,7 +14,6 @@ class Place(common.Place):
     """Put new infantry in a territory."""
 
     says = "Place {armies} infantry in {territory}"
-    _armies_label = "Infantry"
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,6 @@ class Load(Move):
     armies: int = 1
     ship: int | None = None
     says = "Load {armies} infantry from {source} onto a transport in {target}"
-    _armies_label = "Infantry"
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,6 @@ class Unload(Move):
     armies: int = 1
     ship: int | None = None
     says = "Unload {armies} infantry from {source} into {target}"
-    _armies_label = "Infantry"
 
 
 @dataclass(frozen=True)
@@ -119,7 +116,6 @@ class MoveIn(Move):
 
     armies: int
     says = "Move in with {armies} infantry"
-    _armies_label = "Infantry"
 
 
 @dataclass(frozen=True)
@@ -142,4 +138,3 @@ class Consolidate(Move):
     target: str
     armies: int = 1
     says = "Consolidate {armies} infantry from {source} into {target}"
-    _armies_label = "Infantry"
