@@ -40,8 +40,12 @@ class Composer:
 
     def _is_asked_for(self, form: AnyForm) -> bool:
         """Whether the decision is named for this move or has no other answer, so that Enter may play it."""
-        answers = [each for each in self.forms if not self.decision.is_offer(each.suggested)]
-        return form.suggested.kind == self.decision.kind or answers == [form]
+        return form.suggested.kind == self.decision.kind or self._answers == [form]
+
+    @cached_property
+    def _answers(self) -> list[AnyForm]:
+        """The moves that answer the decision, as an offer does not."""
+        return [form for form in self.forms if not self.decision.is_offer(form.suggested)]
 
     def repeat(self, move: Move) -> None:
         """Take up the same kind of move in the same places again, if it is still open."""
@@ -114,7 +118,7 @@ class Composer:
     @cached_property
     def _strokes(self) -> list[AnyForm]:
         """The moves that the decision is named for, or its only kind, if a click and an amount are all."""
-        own = [f for f in self.forms if f.suggested.path and not self.decision.is_offer(f.suggested)]
+        own = [form for form in self._answers if form.suggested.path]
         own = [form for form in own if form.suggested.kind == self.decision.kind] or own
         plain = (
             len({type(form.suggested) for form in own}) == 1
