@@ -8,7 +8,7 @@ from typing import Any
 
 def whole(name: str, value: object, low: int = 0, high: int | None = None) -> int:
     """`value` as a plain int, or a ValueError that says what `name` may be."""
-    if isinstance(value, Integral) and not isinstance(value, bool):
+    if type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool)):
         number = int(value)
         if number >= low and (high is None or number <= high):
             return number

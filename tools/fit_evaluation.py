@@ -35,6 +35,8 @@ SEEDS = 1_000_000  # the first; reports use lower ones
 COOPERATIVE = [("balanced", n) for n in (*[3] * 14, 2, 4, 5)] + [("default", n) for n in (2, 3, 4, 5)]
 COMPETITIVE = [("default", n) for n in (2, 3, 3, 4, 4, 4, 4, 4, 5, 6)]
 STRAY, STRAY_ROUNDS, STRAY_MOVES = 0.3, 8, 16  # the chance in a turn, up to what round, from how many lines
+# A team's lost game can drag on to the round limit. From this round on, it stops below this chance.
+HOPELESS_ROUND, HOPELESS = 8, 0.01
 UNITS, PENALTY, LAMBDA, SWEEPS = 6, 0.1, 0.8, 4
 
 
@@ -71,7 +73,8 @@ def play(name: str, number: int) -> Played:
     judge, seats = Evaluation(game.view(None).rules), range(1 if variant.cooperative else 6)
     last_stray = rng.choice([0, rng.randint(1, STRAY_ROUNDS)])
     inputs, present, strayed, names, steps, seconds = [], [], [], [], 0, 0.0
-    while not game.result:
+    chance = 1.0
+    while not game.result and chance >= HOPELESS:
         rules, turn = game.setup.rules(game.position), game.moment.turn
         # Which turns are kept depends on the round alone: by a game's length, it would depend on its outcome.
         if rng.random() < (10 / rules.position.round) ** 2:
@@ -79,6 +82,8 @@ def play(name: str, number: int) -> Played:
             names = [*next(iter(rows.values()))]
             inputs.append([[*rows.get(seat, dict.fromkeys(names, 0)).values()] for seat in seats])
             present.append([seat in rows for seat in seats])
+            if variant.cooperative and rules.position.round >= HOPELESS_ROUND:
+                chance = judge.judge(rules, 0)[0]
             strayed.append(rules.position.round <= last_stray and rng.random() < STRAY)
             if strayed[-1]:
                 stray(game, rng)
@@ -87,7 +92,7 @@ def play(name: str, number: int) -> Played:
             game.run("planner", until="turn")
             seconds += time.process_time() - began
             steps += game.steps - before
-    won = np.array([seat in game.result.winners for seat in seats], dtype=float)
+    won = np.array([seat in game.result.winners if game.result else chance for seat in seats], dtype=float)
     arrays = np.array(inputs), np.array(present), np.array(strayed), won / max(won.sum(), 1)
     return Played(f"{preset} {players}", names, *arrays, steps, seconds)
 

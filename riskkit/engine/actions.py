@@ -224,7 +224,9 @@ class Action(Generic[R, M]):
         self.check(move)
         if self.consistent:
             return
-        if not any(form.open_ended or move in form for form in MoveList(self.forms()).forms):
+        if move in (forms := [*self.forms()]):
+            return
+        if not any(form.open_ended or move in form for form in MoveList(forms).forms):
             self.refuse(f"That is not one of the choices. {self.describe()}".strip())
 
     def run(self, move: M) -> Steps[None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from hashlib import blake2s
 from math import inf
 from random import Random
@@ -128,8 +129,15 @@ def is_legal(prompt: Decision, move: Move) -> bool:
     return True
 
 
-# Bots for every game that play on samples of it, and so need a whole view. The coach adds its expert.
+# Bots for every game that play on samples of it. The coach adds its expert.
 SEARCHING: dict[str, Bot] = {}
+
+
+def only_glances(bot: Bot) -> bool:
+    """Whether a bot is a shipped game's own. Those change nothing, and need no samples of the game."""
+    code = (bot.plan or bot) if type(bot) is Planner else bot
+    code = code.func if type(code) is partial else code
+    return str(getattr(code, "__module__", "")).startswith(("riskkit.engine.", "riskkit.variants."))
 
 
 def bots_of(variant: Variant) -> dict[str, Bot]:

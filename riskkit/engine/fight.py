@@ -1,6 +1,7 @@
 """Rolling one round of a Combat inside a game: the dice, the re-rolls, the saves and the log."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -70,13 +71,14 @@ def fight_round(rules: Rules[Any, Any], dice: Round, fight: Fight) -> Steps[tupl
         throw, losses = None, dice.first_hits(faces)
     else:
         throw = yield from _rerolls(rules, dice.throw(faces), fight)
-        if any(save and hits for save, hits in zip(dice.saves, throw.hits, strict=True)):
+        (attack_save, defense_save), losses = dice.saves, throw.hits
+        if (attack_save and losses[0]) or (defense_save and losses[1]):
             text = (
                 "{target}: {attacker_name} {attack:dice} against {defender_name} {defense:dice}, with saves "
                 "to come."
             )
             note_throw(rules, throw, fight, text)
-        losses = yield from roll_saves(rules, dice, throw.hits, fight)
+            losses = yield from roll_saves(rules, dice, losses, fight)
     names, horde = rules.names, None in fight[:2] and rules.name_of(None)
     fought = _Fought(fight, names, horde or "", dice, expected, faces, throw, losses)
     rules.events.append(Event("fight", fight.rule, rules.position.round, fought, None, _FOUGHT, names))
@@ -214,12 +216,14 @@ def _reroll(rules: Rules[Any, Any], offer: Offer, fight: Fight) -> Steps[Throw]:
     nothing_to_gain = not choice and throw.successes[own] == throw.round.pairs
     if seat is not None and not offer.forced and not nothing_to_gain:
         choices = _choices(offer)
+        context: dict[str, Any] = {"offer": offer, "rule": fight.rule}
         move = yield from rules.ask(
             REROLL,
             seat,
             fight.rule,
             "{target}: the attack shows {attack:dice} and the defense {defense:dice}. {who} may re-roll.",
-            *(kind(rules, seat, offer=offer, rule=fight.rule) for kind in (Keeping, Rerolling)),
+            Keeping(rules, seat, **context),
+            Rerolling(rules, seat, **context),
             target=fight.target,
             attack=throw.attack,
             defense=throw.defense,
@@ -228,7 +232,7 @@ def _reroll(rules: Rules[Any, Any], offer: Offer, fight: Fight) -> Steps[Throw]:
             defender=fight.defender,
             who=who,
             offer=offer,
-            usual=Reroll(_faces(offer, choice)) if choice else Keep(),
+            usual=_move(_faces(offer, choice)),
         )
         choice = choices[move]
     if not choice:
@@ -247,14 +251,19 @@ def _reroll(rules: Rules[Any, Any], offer: Offer, fight: Fight) -> Steps[Throw]:
 
 def _faces(offer: Offer, choice: tuple[int, ...]) -> tuple[int, ...]:
     faces = offer.throw.attack if offer.side == "attacker" else offer.throw.defense
-    return tuple(faces[die] for die in choice)
+    return tuple(map(faces.__getitem__, choice))
+
+
+@lru_cache(maxsize=1024)
+def _move(faces: tuple[int, ...]) -> Move:
+    return Reroll(faces) if faces else Keep()
 
 
 def _choices(offer: Offer) -> dict[Move, tuple[int, ...]]:
     """Each distinct move, and the dice that it means."""
     choices: dict[Move, tuple[int, ...]] = {}
     for choice in offer.choices:
-        choices.setdefault(Reroll(_faces(offer, choice)) if choice else Keep(), choice)
+        choices.setdefault(_move(_faces(offer, choice)), choice)
     return choices
 
 
@@ -264,6 +273,10 @@ class Rerolling(Action[Rules[Any, Any], Reroll]):
 
     def forms(self) -> list[Any]:
         return [move for move in _choices(self.offer) if type(move) is self.move]
+
+    def verify(self, move: Reroll) -> None:
+        if move not in _choices(self.offer):
+            super().verify(move)
 
     def preview(self, move: Move) -> list[Fact]:
         throw, own = self.offer.throw, self.offer.side == "defender"
@@ -300,9 +313,9 @@ def roll_saves(
     """Roll a save for each hit on a side that has one. Returns the losses that stand."""
     losses = list(hits)
     for side, (save, seat) in enumerate(zip(dice.saves, fight[:2], strict=True)):
-        where: dict[str, Any] = {"target": fight.target, "who": rules.name_of(seat)}
         for _ in range(hits[side]) if save else ():
             assert save
+            where: dict[str, Any] = {"target": fight.target, "who": rules.name_of(seat)}
             text = "{target}: roll a save for {who}, which holds {need}."
             faces = yield from rules.roll(save.sides, fight.rule, text, need=str(save), **where)
             losses[side] -= (held := save.holds(faces))

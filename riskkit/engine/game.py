@@ -11,7 +11,7 @@ from riskkit.arguments import folded, match_name, plain, whole
 from riskkit.board import Board
 from riskkit.engine import saves
 from riskkit.engine.answers import Answer
-from riskkit.engine.bots import SEARCHING, BotRandom, find_bot
+from riskkit.engine.bots import BotRandom, find_bot, only_glances
 from riskkit.engine.events import Event, Result
 from riskkit.engine.moves import Aside, IllegalMove, Move, MoveList
 from riskkit.engine.options import Options
@@ -203,10 +203,7 @@ class Game:
         if len(each) != count:
             raise ValueError(f"Give one bot, or one for each of the {count} players; got {len(each)}.")
         found = [None if bot is None else find_bot(variant, bot) for bot in each]
-        return [
-            None if bot is None else (bot, isinstance(name, str) and bot not in SEARCHING.values())
-            for name, bot in zip(each, found, strict=True)
-        ]
+        return [None if bot is None else (bot, only_glances(bot)) for bot in found]
 
     def _next_answer(self, seated: Sequence[_Seated]) -> Answer:
         referee = self._referee
@@ -222,8 +219,10 @@ class Game:
         bot, shipped = seat
         if not shipped:
             return referee.accept(bot(View(referee, player, Game), rng))
+        prompt.passed = None
         move = bot(Glance(referee, player), rng)
-        prompt.check(move)
+        if move is not prompt.passed:
+            prompt.check(move)
         return Aside(player, move) if prompt.offers and prompt.is_offer(move) else move
 
     @contextmanager

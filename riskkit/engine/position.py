@@ -11,7 +11,7 @@ from msgspec import UNSET, Meta, UnsetType, inspect
 
 from riskkit.arguments import folded, match_name, plain, whole
 from riskkit.board import Board
-from riskkit.engine.copying import copy_struct
+from riskkit.engine.copying import copier_of, copy_struct
 from riskkit.engine.words import listed
 
 MAX_COUNT = 1_000_000  # in a position that a game starts from; play may take a count far past it
@@ -104,9 +104,8 @@ def empty_fields(kind: type[Position], board: Board, players: int) -> dict[str, 
     def empty(node: inspect.Type) -> Any:
         title, node = title_of(node), node.type if isinstance(node, inspect.Metadata) else node
         if title == "by territory" and isinstance(node, inspect.DictType):
-            if isinstance(value := empty(node.value_type), int | str | None):
-                return dict.fromkeys(board.territories, value)
-            return {name: empty(node.value_type) for name in board.territories}
+            value, copy = empty(node.value_type), copier_of(node.value_type)
+            return {name: copy(value) if copy else value for name in board.territories}
         if title == "by seat" and isinstance(node, inspect.ListType):
             return [empty(node.item_type) for _ in range(players)]
         if isinstance(node, inspect.StructType):

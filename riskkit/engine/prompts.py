@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from copy import copy
+from functools import lru_cache
 from itertools import product
 from math import floor, prod
 from random import Random
@@ -131,6 +132,9 @@ class Dice(Prompt):
                 raise IllegalMove(self.rule, f"A die with {sides} sides cannot show {face}.")
 
 
+_pick = lru_cache(maxsize=1024, typed=True)(Pick)
+
+
 class Draw(Prompt):
     """A draw of one of the `candidates`, each entry as likely as the next."""
 
@@ -144,7 +148,7 @@ class Draw(Prompt):
 
     def sample(self, rng: Random) -> Pick:
         candidates = self.candidates()
-        return Pick(candidates[int(rng.random() * len(candidates))])
+        return _pick(candidates[int(rng.random() * len(candidates))])
 
     @property
     def count(self) -> int:
@@ -185,7 +189,7 @@ def kind_of(choice: Choice) -> type[Move]:
     """The class of the moves in a choice."""
     if isinstance(choice, Move):
         return type(choice)
-    return type(choice.suggested) if isinstance(choice, Form) else choice.move
+    return choice.move if hasattr(choice, "move") else type(choice.suggested)
 
 
 class Decision(Prompt):
@@ -194,6 +198,7 @@ class Decision(Prompt):
     player: int
     choices: Sequence[Choice]
     offers: Callable[[int], Sequence[Choice]] | None = None
+    passed: Move | None = None  # the latest that `check` let through, which need not be checked again at once
 
     def _every_choice(self) -> Sequence[Choice]:
         if self.offers is None:
@@ -219,7 +224,7 @@ class Decision(Prompt):
 
     def is_offer(self, move: Move) -> bool:
         """Whether a legal move interrupts this decision instead of answering it."""
-        return self.offers is not None and all(kind_of(each) is not type(move) for each in self.choices)
+        return self.offers is not None and type(move) not in map(kind_of, self.choices)
 
     def kinds(self) -> list[type[Move]]:
         return list(dict.fromkeys(map(kind_of, self._every_choice())))
@@ -243,6 +248,10 @@ class Decision(Prompt):
         return move
 
     def check(self, move: Move) -> None:
+        self._check(move)
+        self.passed = move
+
+    def _check(self, move: Move) -> None:
         kind = type(move)
         for choice in self.choices:
             if getattr(choice, "move", None) is kind:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, NoReturn, Self, TypeAlias, TypeVar
 
@@ -15,6 +15,7 @@ from msgspec.structs import asdict
 
 from riskkit.arguments import plain, whole
 from riskkit.board import Board
+from riskkit.caching import cached_property
 from riskkit.engine import options as engine_options
 from riskkit.engine.actions import Action
 from riskkit.engine.events import Event, GameOver, Result
@@ -194,6 +195,7 @@ class Rules(ABC, Generic[P, OptionsT]):
     actions: ClassVar[Sequence[type[Action[Any, Any]]]] = ()  # a later one replaces one of the same name
     open_phases: ClassVar[Sequence[str]] = ()  # the prompts that an action of the phase "offer" may interrupt
     reveals: ClassVar[Collection[str]] = ()  # the kinds of event that make a secret public on purpose
+    secret_fields: ClassVar[Sequence[str]] = ()  # of a shipped game: all that `conceal` changes without fog
     horde_name = "the horde"
     troops_label = "Armies"  # the game's own word, on the table's controls, cards and charts
     asks_first = False  # no turn changes the position before its first prompt, so that need not be checked

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple, NoReturn, cast
 
 import msgspec
 
 from riskkit.arguments import whole
 from riskkit.board import Board
+from riskkit.caching import cached_property
 from riskkit.engine.actions import Action
 from riskkit.engine.answers import Guess
+from riskkit.engine.copying import copy_struct
 from riskkit.engine.events import Event
 from riskkit.engine.moves import Aside, Move, MoveList
 from riskkit.engine.options import options_to_dict
@@ -68,12 +69,15 @@ class View:
     def rules(self) -> Rules[Any, Any]:
         """The rules bound to this view's position, for their queries."""
         live = self._referee.rules
-        rules = live.setup.rules(live.position.copy())
+        rules = live.setup.rules(self._copy(live))
         if rules.has_secrets:
             rules.result = live.result  # fog lifts at the end
             rules.conceal(self.player)
             rules.position.mid_turn &= self._referee.steps_known(self.player) > 0
         return rules
+
+    def _copy(self, live: Rules[Any, Any]) -> Any:
+        return live.position.copy()
 
     @property
     def position(self) -> Any:
@@ -266,3 +270,7 @@ class Glance(View):
     @property
     def _referee(self) -> Referee:
         return self._seen
+
+    def _copy(self, live: Rules[Any, Any]) -> Any:
+        known = live.setup.variant.shipped and not self._seen.fog
+        return copy_struct(live.position, live.secret_fields if known else None)

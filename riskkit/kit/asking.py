@@ -23,6 +23,7 @@ class Refuse(Move):
 
 
 END_TURN = EndTurn()
+_ANSWERS = Accept(), Refuse()
 
 
 def require(condition: object, rule: str, reason: str) -> None:
@@ -72,5 +73,5 @@ def consents(
         details["labels"] = yes_no(*labels)
     if routine_for is not None:
         details["routine_for"] = routine_for
-    answers += (Accept(), Refuse())[len(answers) :]
+    answers += _ANSWERS[len(answers) :]
     return isinstance((yield from rules.ask(kind, seat, rule, text, *answers, **details)), Accept)

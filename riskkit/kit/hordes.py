@@ -3,11 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Meta, structs
 
 from riskkit.arguments import whole
+from riskkit.caching import cached_property
 from riskkit.engine import Action, Fact, Goal, Move, Options, Progress, Scene, Stack, Steps, Tile, Token
 from riskkit.engine.fight import Fight, fight_round, note_throw, throw_dice
 from riskkit.engine.position import (
@@ -274,7 +276,7 @@ class HordeRules(Rules[P, OptionsT], Generic[P, OptionsT, S]):
         fixed: S | None = self.setup.variant.scenario
         return fixed or next((each for each in self.scenarios if each.key == self.position.scenario), None)
 
-    @property
+    @cached_property
     def scenario(self) -> S:
         scenario: S | None = self.setup.variant.scenario or self.revealed
         assert scenario, "the scenario is not known before the set-up ends"
@@ -309,7 +311,7 @@ class HordeRules(Rules[P, OptionsT], Generic[P, OptionsT, S]):
         return self.summary if self.revealed and rule == self.scenario.name else super().rule_text(rule)
 
     def in_play(self, seat: int) -> bool:
-        return any(armies[seat] for armies in self.position.armies.values())
+        return any(map(itemgetter(seat), self.position.armies.values()))
 
     @property
     def vocabulary(self) -> Vocabulary:

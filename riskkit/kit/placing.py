@@ -28,11 +28,12 @@ class Placing(Action[Rules[Any, Any], Place]):
 
     def check(self, move: Place) -> None:
         name, left = move.territory, self.left
-        self.require(name in self.room, f"New armies go in {self.where}, and {name} is not one.")
-        self.require(1 <= move.armies <= left, f"Place from 1 to {left} armies, not {move.armies}.")
-        self.require(
-            move.armies <= self.room[name], f"No more than {self.most} of these armies may go in {name}."
-        )
+        if name not in self.room:
+            self.refuse(f"New armies go in {self.where}, and {name} is not one.")
+        if not 1 <= move.armies <= left:
+            self.refuse(f"Place from 1 to {left} armies, not {move.armies}.")
+        if move.armies > self.room[name]:
+            self.refuse(f"No more than {self.most} of these armies may go in {name}.")
 
 
 def place_armies(

@@ -1,14 +1,15 @@
 """The parts of a combat: re-rolls, saves, and the dice that one side holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, islice, product
 from math import comb, factorial, prod
 from typing import Any, Literal, TypeAlias
 
 from riskkit.arguments import match_name, whole
+from riskkit.caching import cached_property
 from riskkit.frozen import FrozenDict
 
 Pair: TypeAlias = tuple[int, int]
@@ -20,6 +21,7 @@ SIDES: tuple[Side, Side] = ("attacker", "defender")
 MOST_DICE = 6
 MOST_SIDES = 100
 MOST_ENTRIES = 30
+FACES_KEPT = 1_296  # all those of four dice
 
 
 def wholes(name: str, value: object, low: int, high: int) -> tuple[int, ...]:
@@ -92,9 +94,8 @@ class Reroll:
 
     def applies(self, scored: int, conceded: int) -> bool:
         """Whether dice that show these successes bring on the re-roll."""
-        return all(
-            not isinstance(wanted, tuple) or count in wanted
-            for wanted, count in ((self.scored, scored), (self.conceded, conceded))
+        return (not isinstance(self.scored, tuple) or scored in self.scored) and (
+            not isinstance(self.conceded, tuple) or conceded in self.conceded
         )
 
     @property
@@ -115,7 +116,7 @@ class Reroll:
             return ((lowest_first[0],),)
         counts = range(min(left, len(lowest_first)) + 1)
         if self.die == "lowest":
-            return tuple(tuple(lowest_first[:count]) for count in counts)
+            return tuple([tuple(lowest_first[:count]) for count in counts])
         return tuple(choice for count in counts for choice in combinations(lowest_first, count))
 
     def __repr__(self) -> str:
@@ -203,15 +204,27 @@ class Pool:
     def limited(self, die: int, value: int) -> int:
         return min(max(value, 1), self.sides[die]) if self.clamp else value
 
-    def order(self, faces: Faces) -> list[int]:
+    @cached_property
+    def order(self) -> Callable[[Faces], tuple[int, ...]]:
         """The dice from highest to lowest. Of equal dice, that with more to gain by a re-roll is lower."""
-        sides, modifiers = self.sides, self.modifiers
-        return sorted(
-            range(len(faces)), key=lambda die: (-faces[die] - modifiers[die], sides[die], modifiers[die])
-        )
+        return lru_cache(FACES_KEPT)(self._order)
 
-    def ranked(self, faces: Faces, pairs: int) -> list[tuple[int, int]]:
-        """(value, die) for the dice that are compared, in the order in which they are paired."""
+    @cached_property
+    def ranked(self) -> Callable[[Faces, int], tuple[tuple[int, int], ...]]:
+        """(value, die) for the dice that are compared in so many pairs, in the order of those."""
+        return lru_cache(FACES_KEPT)(self._ranked)
+
+    @cached_property
+    def place(self) -> Callable[[Faces], int]:
+        """Where the hand of some faces comes among `hands`."""
+        return lru_cache(FACES_KEPT)(lambda faces: self.places[self.hand(faces)])
+
+    def _order(self, faces: Faces) -> tuple[int, ...]:
+        sides, modifiers = self.sides, self.modifiers
+        keys = [(-face - modifiers[die], sides[die], modifiers[die]) for die, face in enumerate(faces)]
+        return tuple(sorted(range(len(faces)), key=keys.__getitem__))
+
+    def _ranked(self, faces: Faces, pairs: int) -> tuple[tuple[int, int], ...]:
         order = self.order(faces)
         values = [faces[die] + self.modifiers[die] for die in order]
         values[0] += self.highest
@@ -219,10 +232,10 @@ class Pool:
         ranked = [(self.limited(die, value), die) for value, die in zip(values, order, strict=True)]
         if self.resort:
             ranked.sort(key=lambda entry: -entry[0])
-        return ranked[:pairs]
+        return tuple(ranked[:pairs])
 
     def values(self, faces: Faces, pairs: int) -> tuple[int, ...]:
-        return tuple(value for value, _ in self.ranked(faces, pairs))
+        return tuple([value for value, _ in self.ranked(faces, pairs)])
 
     @cached_property
     def alike(self) -> tuple[tuple[int, ...], ...]:
@@ -258,6 +271,13 @@ class Pool:
     @cached_property
     def places(self) -> dict[Faces, int]:
         return FrozenDict((hand, place) for place, hand in enumerate(self.hands))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pool, tuple(getattr(self, each.name) for each in fields(self))
+
+
+# Equal pools are one object, so that their hands are sorted once.
+shared_pool = lru_cache(maxsize=256)(Pool)
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate
 from numbers import Rational, Real
 from typing import Any, TypeVar, overload
 
 from riskkit.arguments import whole
+from riskkit.caching import cached_property
 from riskkit.frozen import Frozen
 from riskkit.odds import display
 from riskkit.odds.display import Probability
@@ -54,6 +54,8 @@ def as_typed(chance: Probability) -> Fraction:
 
 def _weights(given: Mapping[T, Any]) -> dict[T, Any]:
     """The positive weights, as all ints or all floats."""
+    if {*map(type, given.values())} == {int} and min(given.values()) > 0:
+        return dict(given)
     for outcome, weight in given.items():
         number: Any = weight
         if not (isinstance(weight, int | float | Real) and 0 <= number < math.inf):

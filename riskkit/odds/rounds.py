@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import product
 from math import comb
 from operator import itemgetter
 from typing import Any, TypeAlias
 
 from riskkit.arguments import whole
+from riskkit.caching import cached_property
 from riskkit.frozen import FrozenDict
 from riskkit.odds.dice import SIDES, Choice, Dice, Faces, Pair, Save, Side, all_faces
 from riskkit.odds.distribution import Distribution
@@ -96,6 +97,17 @@ class Round(Dice):
         """Who wins a pair with these values: "attacker", "defender" or "nobody"."""
         return self.ties if attack == defense else SIDES[attack < defense]
 
+    def _beaten(self, attack: tuple[Pair, ...], defense: tuple[Pair, ...]) -> tuple[Choice, Choice]:
+        attack_dice: Choice = ()
+        defense_dice: Choice = ()
+        for pair, (value, die) in enumerate(attack):
+            winner = self.winner(value, defense[pair][0])
+            if winner == "defender":
+                attack_dice += (die,)
+            elif winner == "attacker":
+                defense_dice += (defense[pair][1],)
+        return attack_dice, defense_dice
+
     def hits(self, successes: Pair) -> Pair:
         """(attacker losses, defender losses) before saves."""
         return self.kills[1][successes[1]], self.kills[0][successes[0]]
@@ -160,7 +172,7 @@ class LookingRound(Round):
     def best(self, attack: Faces) -> Defense:
         """The defense that the calculators assume against these faces."""
         pool = self.pools[0]
-        return list(self.defenses)[self.picks[pool.places[pool.hand(_checked(attack, pool.sides))]]]
+        return list(self.defenses)[self.picks[pool.place(_checked(attack, pool.sides))]]
 
     def throw(self, faces: Faces) -> Throw:
         raise ValueError(
@@ -204,6 +216,11 @@ def _successes(dice: Dice) -> Distribution[Pair]:
 def _checked(faces: Faces, sides: tuple[int, ...]) -> Faces:
     if len(faces) != len(sides):
         raise ValueError(f"Give {len(sides)} faces, one for each die rolled; got {len(faces)}.")
+    for die, face in enumerate(faces):
+        if type(face) is not int or not 1 <= face <= sides[die]:
+            break
+    else:
+        return tuple(faces)
     return tuple(whole(f"A face of a d{top}", face, 1, top) for face, top in zip(faces, sides, strict=True))
 
 
@@ -247,11 +264,8 @@ class Throw:
     @cached_property
     def beaten(self) -> tuple[Choice, Choice]:
         """The attack dice that lose their pair, and the defense dice that do."""
-        won = [(self.round.winner(a[0], d[0]), a[1], d[1]) for a, d in self.pairs]
-        return (
-            tuple(die for winner, die, _ in won if winner == "defender"),
-            tuple(die for winner, _, die in won if winner == "attacker"),
-        )
+        (attack, defense), count = self.round.pools, self.round.pairs
+        return self.round._beaten(attack.ranked(self.attack, count), defense.ranked(self.defense, count))
 
     @cached_property
     def successes(self) -> Pair:
@@ -271,7 +285,7 @@ class Throw:
             if pool.reroll and pool.reroll.applies(self.successes[own], self.successes[1 - own]):
                 order, left = pool.order((self.attack, self.defense)[own])[::-1], pool.reroll.times
                 if own == self.turn and self.rerolled is not None:
-                    order, left = [self.rerolled] if pool.reroll.die == "lowest" else order, 1
+                    order, left = (self.rerolled,) if pool.reroll.die == "lowest" else order, 1
                 return Offer(SIDES[own], pool.reroll.forced, pool.reroll.choices(order, left), self)
         return None
 
@@ -279,9 +293,9 @@ class Throw:
         """The sides of the dice that this choice throws again."""
         if not self.offer:
             raise ValueError("These dice stand: there is no re-roll to make.")
-        if sorted(choice) not in map(sorted, self.offer.choices):
+        if tuple(choice) not in self.offer.choices and sorted(choice) not in map(sorted, self.offer.choices):
             raise ValueError(f"The {self.offer.side} may re-roll one of {self.offer.choices}; got {choice}.")
-        return tuple(self.round.pools[SIDES.index(self.offer.side)].sides[die] for die in choice)
+        return tuple(map(self.round.pools[SIDES.index(self.offer.side)].sides.__getitem__, choice))
 
     @cached_property
     def _next(self) -> dict[tuple[Choice, Faces], Throw]:
@@ -299,7 +313,7 @@ class Throw:
         own = SIDES.index(self.offer.side)
         reroll, new = self.round.pools[own].reroll, dict(zip(choice, new_faces, strict=True))
         faces = [self.attack, self.defense]
-        faces[own] = tuple(new.get(die, face) for die, face in enumerate(faces[own]))
+        faces[own] = tuple(map(new.get, range(len(faces[own])), faces[own]))
         first = own != self.turn or self.rerolled is None
         if first and reroll and len(choice) == 1 < reroll.times:
             return Throw(self.round, faces[0], faces[1], own, choice[0])

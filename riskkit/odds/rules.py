@@ -5,12 +5,25 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Literal
 
 from riskkit.arguments import match_name, whole
+from riskkit.caching import cached_property
 from riskkit.odds import display
-from riskkit.odds.dice import MOST_DICE, MOST_SIDES, SIDES, Pool, Reroll, Save, Side, flag, keywords, wholes
+from riskkit.odds.dice import (
+    MOST_DICE,
+    MOST_SIDES,
+    SIDES,
+    Pool,
+    Reroll,
+    Save,
+    Side,
+    flag,
+    keywords,
+    shared_pool,
+    wholes,
+)
 from riskkit.odds.display import plural
 from riskkit.odds.rounds import Defense, Round, shared_round
 from riskkit.odds.solver.looking import LookingDefender
@@ -147,7 +160,7 @@ class Combat:
             getattr(self, f"{prefix}_{part}") for part in ("sides", "modifier", "highest", "lowest", "reroll")
         )
         sides, modifiers = (x[:count] if isinstance(x, tuple) else (x,) * count for x in (sides, modifiers))
-        return Pool(sides, modifiers, highest, lowest, self.clamp, self.resort, reroll)
+        return shared_pool(sides, modifiers, highest, lowest, self.clamp, self.resort, reroll)
 
     def but(self, **changes: Any) -> Combat:
         """These rules with some keywords changed."""
@@ -233,6 +246,10 @@ class Combat:
     def _rounds(self) -> dict[tuple[int, int], Round]:
         return {}
 
+    @cached_property
+    def _kinds(self) -> dict[tuple[int, int, int], Round]:
+        return {}
+
     def round(self, attackers: int, defenders: int) -> Round:
         """The round that these armies fight, to be thrown step by step or asked for its odds."""
         if type(attackers) is int is type(defenders) and (known := self._rounds.get((attackers, defenders))):
@@ -240,8 +257,15 @@ class Combat:
         attackers, defenders = whole("attackers", attackers, 1), whole("defenders", defenders, 1)
         if len(self._rounds) > 20_000:
             self._rounds.clear()
-        build = self._defender.round if self.defender_looks else self.build_round
-        found = self._rounds[attackers, defenders] = build(attackers, defenders)
+        if self.defender_looks:
+            found = self._defender.round(attackers, defenders)
+        elif type(self) is not Combat:
+            found = self.build_round(attackers, defenders)
+        elif (kind := self._kind(attackers, defenders)) in self._kinds:
+            found = self._kinds[kind]
+        else:
+            found = self._kinds[kind] = self.build_round(attackers, defenders)
+        self._rounds[attackers, defenders] = found
         return found
 
     def defenses(
@@ -292,6 +316,13 @@ class Combat:
         ties = larger if self.ties == "larger" else self.ties
         saves = (self.attack_save, self.defense_save)
         return shared_round((attack, defense), pairs, ties, kills, saves, self.converts)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(tuple(getattr(self, each.name) for each in fields(self) if each.compare))
+
+    def __hash__(self) -> int:
+        return self._hash
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}

@@ -64,7 +64,7 @@ def _redraws(pool: Pool) -> _Redraws:
             for face in range(pool.sides[die]):
                 faces = (*hand[:die], face + 1, *hand[die + 1 :])
                 now = pool.order(faces)[::-1]
-                found.hand[rank, face, place] = pool.places[pool.hand(faces)]
+                found.hand[rank, face, place] = pool.place(faces)
                 found.ways[rank, face, place] = scale // pool.sides[die]
                 found.ranks[rank, face, place] = [now.index(each) for each in rising]
     return found
@@ -118,7 +118,7 @@ class Policy:
     def against(self, attack: Faces) -> dict[Pair, int]:
         """The weights of the final successes once the attack dice, but not the defense dice, have fallen."""
         pool = self.dice.pools[0]
-        weights = self._by_attack_hand[pool.places[pool.hand(attack)]]
+        weights = self._by_attack_hand[pool.place(attack)]
         return dict(zip(self.results, weights.tolist(), strict=True))
 
     def successes(self) -> dict[Pair, int]:
@@ -133,7 +133,7 @@ class Policy:
         """
         pools = self.dice.pools
         stage = self._stages[own][None if again is None else pools[own].order(faces[own])[::-1].index(again)]
-        place = tuple(pools[side].places[pools[side].hand(faces[side])] for side in (own, 1 - own))
+        place = pools[own].place(faces[own]), pools[1 - own].place(faces[1 - own])
         return int(stage.picks[place]), dict(zip(self.results, stage.weights[place].tolist(), strict=True))
 
 

@@ -162,7 +162,12 @@ class Engagement(NamedTuple):
     @property
     def sides(self) -> dict[str, Any]:
         """Who and where, for the log."""
-        return dict(zip(self._fields, self[:4], strict=False))
+        return {
+            "attacker": self.attacker,
+            "defender": self.defender,
+            "source": self.source,
+            "target": self.target,
+        }
 
 
 class ApocalypsePosition(HordePosition):
@@ -182,9 +187,11 @@ class ApocalypsePosition(HordePosition):
         """The player with more troops than any other, and more than the apocalytes."""
         if territory in self.hosts:
             return self.hosts[territory]
-        armies = self.armies[territory]
-        most = max(armies)
-        return armies.index(most) if most > self.horde[territory] and armies.count(most) == 1 else None
+        armies, most, tied = self.armies[territory], self.horde[territory], True
+        for count in armies:  # quicker than max, for so few
+            if count >= most:
+                most, tied = count, count == most
+        return None if tied else armies.index(most)
 
     def owned_by(self, seat: int) -> list[str]:
         return [name for name, armies in self.armies.items() if armies[seat] and self.owner(name) == seat]
@@ -208,7 +215,7 @@ class ApocalypsePosition(HordePosition):
     def rivals(self, territory: str, seat: int) -> int:
         """The most troops that any other player has there."""
         armies = self.armies[territory]
-        return max(armies[:seat] + armies[seat + 1 :])
+        return sum(armies) - armies[seat] and max(armies[:seat] + armies[seat + 1 :])
 
     def present(self, side: int | None, territory: str) -> int:
         """A player's troops there, or with None the apocalytes."""
@@ -236,7 +243,7 @@ class ApocalypsePosition(HordePosition):
         """The armies that can attack: across a border one stays home, and those already there join in."""
         if fight.armies is not None:
             return fight.armies
-        seat, _, source, target, _, _ = fight
+        seat, source, target = fight.attacker, fight.source, fight.target
         inside = self.present(seat, target)
         return inside if source == target else inside + self.present(seat, source) - 1
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 from riskkit.engine.fight import note_throw, roll_saves, throw_dice
@@ -84,16 +85,21 @@ class Marching(Action[World, March]):
 
     def check(self, move: March) -> None:
         world, position, source, target = self.rules, self.position, move.source, move.target
-        self.require(position.armies[source][self.seat], f"You have no armies in {source}.")
-        self.require(spare := self.spare(source), f"One army must stay in {source}.")
-        self.require(cost := self.cost(source, target), f"{source} does not lead to {target}.")
-        self.require(cost <= self.turn.moves_left, f"Crossing to {target} takes {cost} movements.")
-        self.require(1 <= move.armies <= spare, f"From 1 to {spare} of your armies can leave {source}.")
+        if not position.armies[source][self.seat]:
+            self.refuse(f"You have no armies in {source}.")
+        if not (spare := self.spare(source)):
+            self.refuse(f"One army must stay in {source}.")
+        if not (cost := self.cost(source, target)):
+            self.refuse(f"{source} does not lead to {target}.")
+        if cost > self.turn.moves_left:
+            self.refuse(f"Crossing to {target} takes {cost} movements.")
+        if not 1 <= move.armies <= spare:
+            self.refuse(f"From 1 to {spare} of your armies can leave {source}.")
         if position.horde[source] and self.seat not in position.strongest(target):
             self.refuse(f"From beside the horde you can only retreat, and {target} is not yours.")
-        held = position.supplies[source]
-        self.require(0 <= move.supplies <= held, f"The supplies in {source} number {held}.")
         if move.supplies:
+            held = position.supplies[source]
+            self.require(0 < move.supplies <= held, f"The supplies in {source} number {held}.")
             limit = world.scenario.supply_limit(world, self.seat, source)
             self.require(move.supplies <= limit.most, limit.reason, limit.rule)
         if barrier := world.scenario.barrier(world, target):
@@ -154,9 +160,9 @@ class Marching(Action[World, March]):
 
     def spare(self, source: str) -> int:
         """The most armies that can leave."""
-        position = self.position
-        own: int = position.armies[source][self.seat]
-        return min(own, int(position.troops(source) + position.horde[source] - 1)) if own else 0
+        armies: list[int] = self.position.armies[source]
+        own = armies[self.seat]
+        return own - (0 < own == sum(armies) + self.position.horde[source])
 
     def most_supplies(self, source: str) -> int:
         world = self.rules
@@ -177,6 +183,8 @@ class Marching(Action[World, March]):
     def destinations(self, source: str) -> list[str]:
         """The neighbors, and what lies beyond those that can be crossed."""
         neighbors = self.rules.board.neighbors
+        if set(self.position.markers).isdisjoint(neighbors[source]):
+            return list(neighbors[source])
         beyond = [far for name in neighbors[source] if self.can_cross(name) for far in neighbors[name]]
         return [name for name in dict.fromkeys([*neighbors[source], *beyond]) if name != source]
 
@@ -211,16 +219,16 @@ class Attacking(Action[World, Any]):
         return self.rules.options.combat_rounds - self.turn.fought.get(territory, 0)
 
     def forms(self) -> list[Any]:
-        shared = (name for name in self.position.contested() if self.position.armies[name][self.seat])
-        return list(filter(self.allows, map(self.move, shared)))
+        armies, horde, seat = self.position.armies, self.position.horde, self.seat
+        shared = [name for name in compress(horde, horde.values()) if armies[name][seat]]
+        return shared and list(filter(self.allows, map(self.move, shared)))
 
     def check(self, move: Attack) -> None:
-        name, most = move.territory, self.options.combat_rounds
-        shared = self.position.armies[name][self.seat] and self.position.horde[name]
-        self.require(shared, f"You do not share {name} with {self.rules.name_of(None)}.", COMBAT)
-        self.require(
-            self.rounds_left(name) > 0, f"You have had your {plural(most, 'round')} in {name}.", COMBAT
-        )
+        name = move.territory
+        if not (self.position.armies[name][self.seat] and self.position.horde[name]):
+            self.refuse(f"You do not share {name} with {self.rules.name_of(None)}.", COMBAT)
+        if self.rounds_left(name) <= 0:
+            self.refuse(f"You have had your {plural(self.options.combat_rounds, 'round')} in {name}.", COMBAT)
 
     def preview(self, move: Attack) -> list[Fact]:
         world, rounds = self.rules, self.rounds_left(move.territory)

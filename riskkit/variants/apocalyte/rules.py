@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import groupby
+from operator import attrgetter
 from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta
@@ -173,6 +174,7 @@ class Scenario(HordeScenario):
         return 0
 
     def barrier(self, world: World, territory: str) -> Barrier | None:
+        """Why players cannot stop at one of the markers, if they cannot."""
         return None
 
     def supplies_per_move(self, options: ApocalyteOptions) -> int:
@@ -281,8 +283,8 @@ class World(HordeRules[ApocalytePosition, ApocalyteOptions, Scenario]):
 
     def actions_open(self, phase: str, seat: int, turn: Turn) -> list[Action[Any, Any]]:
         """A phase's actions, with those that end it last. There are none once it could only be ended."""
-        actions = [each for each in self.actions_at(phase, seat, turn=turn) if self._has_uses_left(each)]
-        actions.sort(key=lambda action: action.move.ends)
+        actions = list(filter(self._has_uses_left, self.actions_at(phase, seat, turn=turn)))
+        actions.sort(key=attrgetter("move.ends"))
         return actions if actions and not actions[0].move.ends else []
 
     def player_moves(self, seat: int, turn: Turn) -> Steps[None]:

@@ -19,6 +19,7 @@ OWN_PER_NEUTRAL = 2  # the starting armies that a player places for each neutral
 
 
 class ClassicRules(MissionRules[ClassicState, ClassicOptions]):
+    secret_fields = ("missions", "hands", "capitals")
     State, Options, Progress = ClassicState, ClassicOptions, ClassicTurn
     asks_first = True
 

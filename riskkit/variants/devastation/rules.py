@@ -22,6 +22,7 @@ def _without(alliance: Alliance, seat: int) -> Alliance:
 
 
 class DevastationRules(MissionRules[DevastationState, DevastationOptions]):
+    secret_fields = ("missions", "alliances", "breakups")
     State, Options, Progress = DevastationState, DevastationOptions, DevastationTurn
     open_phases = "claim", "place", "attack", "fortified"
     fortifies_along_paths = True

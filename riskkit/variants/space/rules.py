@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, partial
+from functools import partial
 from itertools import combinations
 from random import Random
 from typing import Any, ClassVar
@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 
 from riskkit import kit
 from riskkit.arguments import match_name
+from riskkit.caching import cached_property
 from riskkit.engine import Setup
 from riskkit.engine.position import Vocabulary
 from riskkit.engine.words import listed, sentence
@@ -37,6 +38,7 @@ class SpaceRules(Rules[SpaceState, SpaceOptions]):
     Options: ClassVar[type[SpaceOptions]] = SpaceOptions
     Progress: ClassVar[type[SpaceTurn]] = SpaceTurn
     reveals = ("reward",)
+    secret_fields = ("hands", "objectives", "goals")
     troops_label = "Infantry"
 
     # The land.

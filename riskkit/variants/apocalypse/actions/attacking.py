@@ -110,8 +110,8 @@ class TurnAction(Action[World, M]):
 
     def attacks_left(self, fight: Engagement) -> int:
         """How often this attack on the horde may still be made. One that is owed is kept for itself."""
-        left: int = self.options.attacks - self.turn.horde_attacks[fight.source]
-        return left - (fight.across and fight.source in self.turn.entered and fight.source in self.owed())
+        left: int = self.options.attacks - self.turn.horde_attacks.get(fight.source, 0)
+        return left - (fight.source in self.turn.entered and fight.across and fight.source in self.owed())
 
     def check_limit(self, fight: Engagement) -> None:
         if self.attacks_left(fight) <= 0:
@@ -124,6 +124,8 @@ class TurnAction(Action[World, M]):
 
     def owed(self) -> list[str]:
         """Where the player has moved in on the horde and has yet to attack, unless they cannot."""
+        if not self.turn.entered:
+            return []
         horde = self.position.horde
         return [n for n in self.turn.entered if horde[n] and self.within().allows(AttackWithin(n, HORDE))]
 

@@ -1,7 +1,7 @@
 """A player's movements: who must agree, what may be carried, and passing through."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -36,8 +36,11 @@ class Request(NamedTuple):
 class WayOut(NamedTuple):
     """The territories by which troops that pass through can leave, and the permissions still wanting."""
 
-    route: list[str]
-    requests: list[Request]
+    route: Sequence[str]
+    requests: Sequence[Request]
+
+
+STAYING = WayOut((), ())
 
 
 def _while(counts: range, holds: Callable[[int], bool]) -> range:
@@ -80,11 +83,8 @@ class Marching(TurnAction[March]):
     def spare(self, source: str) -> int:
         """The most armies that can leave. An owner stays the owner, unless the apocalytes would take over."""
         world, position, seat = self.rules, self.position, self.seat
-        mine, rivals, horde = (
-            position.armies[source][seat],
-            position.rivals(source, seat),
-            position.horde[source],
-        )
+        mine, horde = position.armies[source][seat], position.horde[source]
+        rivals = position.rivals(source, seat)
         free = (
             position.owner(source) != seat or 0 < horde >= rivals or world.scenario.may_abandon(world, source)
         )
@@ -92,13 +92,17 @@ class Marching(TurnAction[March]):
 
     def room(self, target: str) -> int | None:
         """The most armies that can come to stay in another player's territory; None if there is no limit."""
-        owner, armies = self.position.owner(target), self.position.armies[target]
-        return None if owner in (None, self.seat) else armies[owner] - armies[self.seat] - 1
+        if (owner := self.position.owner(target)) is None or owner == self.seat:
+            return None
+        armies = self.position.armies[target]
+        return armies[owner] - armies[self.seat] - 1
 
     def excess(self, target: str, armies: int) -> int:
         """How many armies would have to move on from a territory if so many came."""
-        room = self.room(target)
-        return 0 if room is None else max(self.rules.scenario.survivors(self.rules, target, armies) - room, 0)
+        if (room := self.room(target)) is None:
+            return 0
+        excess = self.rules.scenario.survivors(self.rules, target, armies) - room
+        return excess if excess > 0 else 0
 
     def fewest(self, source: str) -> int:
         """The fewest armies that end a passage by leaving; one where there is no passage."""
@@ -106,7 +110,9 @@ class Marching(TurnAction[March]):
 
     def most_supplies(self, source: str) -> int:
         world = self.rules
-        if not self.turn.supply_moves or world.scenario.carrying_ban(world, source):
+        if not (self.position.supplies[source] and self.turn.supply_moves) or world.scenario.carrying_ban(
+            world, source
+        ):
             return 0
         if (source, "take") in self.turn.refused and self.position.owner(source) not in (None, self.seat):
             return 0
@@ -119,8 +125,11 @@ class Marching(TurnAction[March]):
         return self._of_owners(wanted)
 
     def _of_owners(self, wanted: Iterable[tuple[str, str]]) -> list[Request]:
-        owners = ((self.position.owner(territory), territory, what) for territory, what in wanted)
-        return [Request(owner, name, what) for owner, name, what in owners if owner not in (None, self.seat)]
+        return [
+            Request(owner, name, what)
+            for name, what in wanted
+            if (owner := self.position.owner(name)) is not None and owner != self.seat
+        ]
 
     # Passing through.
 
@@ -154,7 +163,7 @@ class Marching(TurnAction[March]):
         world, seat, refused = self.rules, self.seat, self.turn.refused
         passing = bool(self.position.hosts)
         if not (passing or self.excess(move.target, move.armies)):
-            return WayOut([], [])
+            return STAYING
         free = {*self.turn.trail, *agreed}
         aside = move.source if passing and move.source not in self.position.hosts else None
         if aside is None and self.excess(move.target, move.armies):
@@ -175,7 +184,7 @@ class Marching(TurnAction[March]):
 
         with self._supposing(move):
             if len(self.position.hosts) != 1:
-                return None if self.position.hosts else WayOut([], [])
+                return None if self.position.hosts else STAYING
             (crowded,) = self.position.hosts
             for is_open in (sure, discreet, possible):
                 if route := self._route(crowded, is_open):
@@ -203,7 +212,8 @@ class Marching(TurnAction[March]):
     def _check_route(self, source: str, target: str) -> None:
         world, position = self.rules, self.position
         self.require(self.turn.moves, "You have no movements left this turn.")
-        self.require(position.armies[source][self.seat], f"You have no troops in {source}.")
+        if not position.armies[source][self.seat]:
+            self.refuse(f"You have no troops in {source}.")
         self.check_border(source, target)
         if ban := world.scenario.entry_ban(world, self.seat, target):
             raise ban
@@ -219,7 +229,8 @@ class Marching(TurnAction[March]):
         source, target, armies = move.source, move.target, move.armies
         self._check_route(source, target)
         mine = self.position.armies[source][self.seat]
-        self.require(1 <= armies <= mine, f"Move from 1 to {mine} of your troops in {source}, not {armies}.")
+        if not 1 <= armies <= mine:
+            self.refuse(f"Move from 1 to {mine} of your troops in {source}, not {armies}.")
         if armies > self.spare(source):
             stay = plural(mine - self.spare(source), "army", "armies")
             self.refuse(f"You may not give up {source}: {stay} must stay.", OWNERSHIP)

@@ -35,6 +35,7 @@ PROMPTS = (
     "claim", "place", "headquarters", "supply", "scenario", "aftermath", "build", "turn", "move on",
     "move in", "permission", "defend", "oppose", "strengthen", "disclose",
 )  # fmt: skip
+HELPING = Advice(Accept(), "Nobody wins unless the apocalypse is prevented.")
 
 
 def _set_up(world: World, prompt: Prompt, seat: int, rng: Random, style: Style) -> Advice:
@@ -87,14 +88,15 @@ def _strategy(world: World, prompt: Prompt, seat: int, style: Style) -> Strategy
 
 
 def plan(view: View, rng: Random, style: Style = PLAIN) -> Advice:
-    world, prompt, seat = view.rules, view.prompt, view.player
-    assert isinstance(world, World) and prompt is not None and seat is not None
+    world: World = view.rules  # type: ignore[assignment]
+    prompt, seat = view.prompt, view.player
+    assert prompt is not None and seat is not None
     if not world.position.round:
         return _set_up(world, prompt, seat, rng, style)
     if prompt.kind == "permission":
         if world.position.prevented:
             return Advice(Refuse(), "An enemy's troops inside would help in an attack on you.")
-        return Advice(Accept(), "Nobody wins unless the apocalypse is prevented.")
+        return HELPING
     if prompt.kind == "disclose":
         return SHARING
     if prompt.kind == "defend":

@@ -1,10 +1,11 @@
 """The styles' war on a horde: each assault is weighed whole, with the scouts and supplies that go first."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
+from riskkit.caching import cached_property
 from riskkit.kit import Advice, Move, Place
 from riskkit.kit.hordes import March
 from riskkit.odds import Combat

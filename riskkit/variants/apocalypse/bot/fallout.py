@@ -4,8 +4,8 @@ Land beside a ground zero cannot be held without two supplies, so it is taken on
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
+from riskkit.caching import cached_property
 from riskkit.kit import Advice, Move, Place, distances_from
 from riskkit.kit.hordes import March
 from riskkit.variants.apocalypse.actions.building import Prepare

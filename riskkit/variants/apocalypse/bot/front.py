@@ -1,8 +1,8 @@
 """Fighting a horde to the last: scouts win the ties, and attacks are made while they trade well."""
 
-from functools import cached_property
 from operator import itemgetter
 
+from riskkit.caching import cached_property
 from riskkit.kit import Advice, Place
 from riskkit.kit.hordes import March
 from riskkit.variants.apocalypse.actions.attacking import Attack, AttackWithin, attack_move

@@ -1,9 +1,9 @@
 """Carrying supplies to where they win the game: the portals, or the site of the missile."""
 
 from abc import abstractmethod
-from functools import cached_property
 from typing import NamedTuple
 
+from riskkit.caching import cached_property
 from riskkit.kit import Advice, Place
 from riskkit.variants.apocalypse.bot.routes import FAR, Distances
 from riskkit.variants.apocalypse.bot.strategy import Strategy

@@ -1,9 +1,10 @@
 """Against the plague: seal one refuge, staff labs until the cure is found, and then heal the world."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
+from riskkit.caching import cached_property
 from riskkit.kit import Advice, Place
 from riskkit.kit.hordes import March, SeekCure, part_chance
 from riskkit.odds import Round

@@ -1,8 +1,8 @@
 """Gathering the missile's supplies at one site, and keeping the rioters out of it."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
+from riskkit.caching import cached_property
 from riskkit.kit import Advice, Place
 from riskkit.kit.hordes import March
 from riskkit.variants.apocalypse.actions.attacking import attack_move

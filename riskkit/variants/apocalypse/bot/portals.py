@@ -1,9 +1,10 @@
 """The race to the portals: every march is weighed by how far it brings supplies, and by what it risks."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from operator import itemgetter
 
+from riskkit.caching import cached_property
 from riskkit.kit import Advice
 from riskkit.kit.hordes import March
 from riskkit.odds import Combat, battle

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from operator import attrgetter
 from typing import TypeAlias
 
+from riskkit.caching import cached_property
 from riskkit.engine import IllegalMove, Prompt
 from riskkit.kit import Advice, EndTurn, MoveIn
 from riskkit.kit.hordes import March
@@ -22,6 +23,7 @@ from riskkit.variants.apocalypse.state import Engagement, Turn
 
 Ideas: TypeAlias = Iterator[Advice]  # in order of preference; the first legal one is played
 ENOUGH_FOR_A_SIEGE = 6
+ENDS = attrgetter("source", "target")
 ENDING = Advice(EndTurn(), "Nothing else is worth its risk this turn.")
 REINFORCING = Advice(Reinforce(), "New armies are worth more than supplies now.")
 
@@ -37,7 +39,7 @@ class Strategy(ABC):
         self.turn: Turn = prompt.details.get("turn") or Turn()
         self.held = {name: armies[seat] for name, armies in position.armies.items() if armies[seat]}
         self.banned = self.shunned() if position.markers else ()
-        walls = tuple([(each.source, each.target) for each in position.barricades])
+        walls = tuple(map(ENDS, position.barricades))
         self.roads = roads(world.board, self.banned, walls)
         self.exits = self.roads.exits
 
@@ -87,7 +89,7 @@ class Strategy(ABC):
     def shunned(self) -> tuple[str, ...]:
         """The territories that no route goes through."""
         world = self.world
-        return tuple(n for n in self.position.markers if world.scenario.entry_ban(world, self.seat, n))
+        return tuple([n for n in self.position.markers if world.scenario.entry_ban(world, self.seat, n)])
 
     def distances(self, goals: Iterable[str], walls: bool = True) -> Distances:
         ways = (

@@ -1,10 +1,11 @@
 """The war after the apocalypse: one strong army, which attacks while the odds are good."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from riskkit.caching import cached_property
 from riskkit.kit import Advice, Place
 from riskkit.odds import Combat, win_table
 from riskkit.odds.display import percent

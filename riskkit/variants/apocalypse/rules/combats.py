@@ -38,7 +38,7 @@ capped = remembered(Combat.capped)
 
 def useful(supplies: int) -> int:
     """No rule gives a third supply any effect on the dice."""
-    return min(supplies, USEFUL_SUPPLIES)
+    return supplies if supplies < USEFUL_SUPPLIES else USEFUL_SUPPLIES
 
 
 def rerolls(supplies: int, *, score: int | None = None, hold: int | None = None) -> Reroll | None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from random import Random
 from typing import Any
 
 from riskkit.board import Board
+from riskkit.caching import cached_property
 from riskkit.engine import IllegalMove, Setup
 from riskkit.kit import Exits, Fact, Fight, Steps, chosen_combat
 from riskkit.kit.battles import note_converts
@@ -139,6 +140,7 @@ def borders_of(board: Board) -> Exits:
 
 class World(HordeRules[ApocalypsePosition, ApocalypseOptions, ScenarioHooks]):
     State, Options = ApocalypsePosition, ApocalypseOptions
+    secret_fields = ("secret_parts",)
     rolled_in_secret = False  # in this turn, whose record then stays secret even if every part is shared
 
     def __init__(self, setup: Setup, position: ApocalypsePosition) -> None:
@@ -199,9 +201,11 @@ class World(HordeRules[ApocalypsePosition, ApocalypseOptions, ScenarioHooks]):
 
     def fight(self, fight: Engagement, rule: str = "") -> Fight:
         """An attack as the kit knows it. By default its rule is that of an ordinary roll."""
-        rule = rule or (self.scenario.combat_rule if fight.with_horde else ATTACKS)
-        source = fight.source if fight.across else None
-        return Fight(fight.attacker, fight.defender, fight.target, rule, source, self.position.round)
+        attacker, defender, source, target, _, _ = fight
+        rule = rule or (self.scenario.combat_rule if attacker is None or defender is None else ATTACKS)
+        return Fight(
+            attacker, defender, target, rule, None if source == target else source, self.position.round
+        )
 
     def ties(self, fight: Engagement) -> TieRule:
         position = self.position
@@ -210,7 +214,7 @@ class World(HordeRules[ApocalypsePosition, ApocalypseOptions, ScenarioHooks]):
         if fight.attacker is None:
             return "defender"
         inside = position.armies[fight.target][fight.attacker]
-        if fight.across:
+        if fight.source != fight.target:
             return "attacker" if inside else "defender"
         between_players = fight.defender is not None and position.owner(fight.target) is not None
         return "attacker" if between_players and inside > position.defenders(fight) else "defender"
@@ -226,7 +230,7 @@ class World(HordeRules[ApocalypsePosition, ApocalypseOptions, ScenarioHooks]):
 
     def combat_of(self, fight: Engagement, defense_dice: int | None = None) -> Combat:
         """The dice of an attack as the board stands, less those that either side does without."""
-        attacker, defender = fight[:2]
+        attacker, defender = fight.attacker, fight.defender
         if attacker is None or defender is None:
             role, seat = ("attacker", defender) if attacker is None else ("defender", attacker)
             scenario, supplies = self.scenario, self.supplies_for(fight, seat)
@@ -317,6 +321,8 @@ class World(HordeRules[ApocalypsePosition, ApocalypseOptions, ScenarioHooks]):
     def watch_stockpiles(self, ready: Sequence[str], rule: str) -> None:
         """Start the clock where supplies for a portal or the missile are ready, and stop the others."""
         position = self.position
+        if not (ready or position.stockpiles):
+            return
         for pile in [each for each in position.stockpiles if each.territory not in ready]:
             position.stockpiles.remove(pile)
             self.note(rule, "{territory}: the work is interrupted.", territory=pile.territory)
@@ -328,8 +334,9 @@ class World(HordeRules[ApocalypsePosition, ApocalypseOptions, ScenarioHooks]):
 
     def note_holders(self) -> None:
         """Remember who owns each headquarters, so as to see when one changes hands."""
-        position = self.position
-        self.holders = {name: position.owner(name) for name in position.headquarters}
+        self.holders: dict[str, int | None] = {}
+        for name in self.position.headquarters:  # quicker than a comprehension, for so few
+            self.holders[name] = self.position.owner(name)
 
     def hand_over_headquarters(self) -> None:
         before = self.holders

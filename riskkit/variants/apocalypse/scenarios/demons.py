@@ -1,6 +1,7 @@
 """Demons: few, deadly and all but unkillable. Only supplies can close their portals."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Annotated
 
 from msgspec import Meta
@@ -102,8 +103,9 @@ class Demons(Scenario):
 
     def review(self, world: World) -> None:
         position = world.position
-        for territory in position.fallen():
-            if burned := position.supplies[territory]:
+        for territory in compress(position.supplies, position.supplies.values()):
+            if position.horde[territory] and not any(position.armies[territory]):
+                burned = position.supplies[territory]
                 position.supplies[territory] = 0
                 text = "{territory}: the demons burn {burned:supply/supplies}."
                 world.note(FIRE, text, territory=territory, burned=burned)

@@ -152,8 +152,9 @@ class Meteors(Scenario):
         return {"extra_dice": world.options.rioter_dice}
 
     def entry_ban(self, world: World, seat: int, territory: str) -> IllegalMove | None:
-        reason = f"{territory} is a crater."
-        return IllegalMove(METEORITES, reason) if territory in world.position.markers else None
+        if territory in world.position.markers:
+            return IllegalMove(METEORITES, f"{territory} is a crater.")
+        return None
 
     def carrying_ban(self, world: World, source: str) -> IllegalMove | None:
         reason = f"No supply can leave the riot in {source}."
@@ -166,11 +167,13 @@ class Meteors(Scenario):
 
     def review(self, world: World) -> None:
         position, needed = world.position, world.options.missile_supplies
+        if max(position.supplies.values()) < needed:
+            return world.watch_stockpiles((), MISSILE)
         piles = [name for name, count in position.supplies.items() if count >= needed]
         world.watch_stockpiles([n for n in piles if position.troops(n) and not position.horde[n]], MISSILE)
 
     def is_won(self, world: World) -> bool:
-        return bool(world.position.ripe_stockpiles())
+        return bool(world.position.stockpiles and world.position.ripe_stockpiles())
 
     def status(self, world: World) -> list[Fact]:
         position, options = world.position, world.options

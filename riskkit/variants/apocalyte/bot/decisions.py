@@ -1,5 +1,6 @@
 """The planner's answer to each kind of prompt: the move that raises the players' position most."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
@@ -13,30 +14,32 @@ from riskkit.kit.hordes import March, SeekCure
 from riskkit.odds import Probability, Round
 from riskkit.odds.display import percent
 from riskkit.variants.apocalyte.actions import Attacking, Done, Marching, Quarantining
-from riskkit.variants.apocalyte.bot.evaluation import Evaluation
+from riskkit.variants.apocalyte.bot.evaluation import Appraisal, Evaluation
 from riskkit.variants.apocalyte.bot.hauling import distance_table
 from riskkit.variants.apocalyte.bot.weights import PLAIN, Weights
 from riskkit.variants.apocalyte.odds.fights import Aftermath, Border, changes, strongest_first
 from riskkit.variants.apocalyte.rules import World
 
 Actions = list[Action[Any, Any]]
+HELPING = Advice(Accept(), "The players win together, and this helps them.")
 WORTH_MOVING = 0.01
 WORTH_MOVING_AFAR = 1e-9  # far from the horde, every step toward it gains very little
 
 
 def plan(view: View, rng: Random, weights: Weights = PLAIN) -> Advice:
-    world, prompt = view.rules, view.prompt
-    assert isinstance(world, World) and isinstance(prompt, Decision)
+    world: World = view.rules  # type: ignore[assignment]
+    prompt = view.prompt
+    assert isinstance(prompt, Decision)
     if not world.position.round:
         return _set_up(world, prompt, rng, weights)
     if prompt.kind in _DECISIONS:
         # They are only asked questions, and this game has no secrets, so they need not be copied.
         actions = [each for each in prompt.choices if isinstance(each, Action)]
-        return _DECISIONS[prompt.kind](Evaluation(world, prompt.player, weights), prompt, actions)
-    moves = prompt.moves()
-    if Accept() in moves:
-        return Advice(Accept(), "The players win together, and this helps them.")
-    return Advice(rng.choice(moves), "Nothing is known to favor one choice here.")
+        decide, judge = _DECISIONS[prompt.kind]
+        return decide(judge(world, prompt.player, weights), prompt, actions)
+    if HELPING.move in prompt.choices or HELPING.move in prompt.moves():
+        return HELPING
+    return Advice(rng.choice(prompt.moves()), "Nothing is known to favor one choice here.")
 
 
 def _set_up(world: World, prompt: Decision, rng: Random, weights: Weights) -> Advice:
@@ -89,26 +92,32 @@ def _march(values: Evaluation, prompt: Prompt, actions: Actions) -> Advice:
     return Advice(Done(), "No movement would improve matters.")
 
 
+@lru_cache(maxsize=1024)
+def _splits(spare: int, full: int, fine: bool) -> list[tuple[int, int]]:
+    """The (armies, supplies) that are worth trying to move."""
+    sizes = [spare, min(spare, 3), 1, *([min(spare, 2), (spare + 1) // 2, max(1, spare - 1)] * fine)]
+    return [*dict.fromkeys(product(sizes, [0, min(full, 1), full]))]
+
+
 def _best_march(values: Evaluation, marching: Marching) -> March | None:
-    position, gain = values.position, values.gain
-    best, most = None, WORTH_MOVING_AFAR if values.is_remote() else WORTH_MOVING
+    position, seat, site = values.position, values.seat, values.site
+    least, found = WORTH_MOVING_AFAR if values.is_remote() else WORTH_MOVING, []
     for source, present in position.armies.items():
-        if not (present[values.seat] and (spare := marching.spare(source))):
+        if not (present[seat] and sum(present) + position.horde[source] > 1):
             continue
         if not (targets := values.open_to(marching.destinations(source), source)):
             continue
-        loads = dict.fromkeys([0, min(full := marching.most_supplies(source), 1), full])
-        sizes = [spare, min(spare, 3), 1]
-        if values.weights.fine_splits:
-            sizes += [min(spare, 2), (spare + 1) // 2, max(1, spare - 1)]
-        for armies, load in product(dict.fromkeys(sizes), loads):
-            leaving = gain(source, -armies, -load)
-            for target in targets:
-                hauled = values.hauled(source, target, load)[0] if load and values.hauls else 0
-                total = leaving + hauled + gain(target, armies, load)
-                if total > most and marching.allows(move := March(source, target, armies, load)):
-                    best, most = move, total
-    return best
+        full = position.supplies[source] and marching.most_supplies(source)
+        start, ends = site(source), [(name, site(name)) for name in targets]
+        for armies, load in _splits(marching.spare(source), full, values.weights.fine_splits):
+            leaving, is_haul = start.worth(-armies, -load) - start.now, load and source in values.wanted
+            for target, end in ends:
+                hauled = values.hauled(source, target, load)[0] if is_haul else 0.0
+                if (total := leaving + hauled + (end.worth(armies, load) - end.now)) > least:
+                    found.append((total, source, target, armies, load))
+    found.sort(key=itemgetter(0), reverse=True)
+    moves = (March(*each[1:]) for each in found)
+    return next(filter(marching.allows, moves), None)
 
 
 def _fetch(values: Evaluation, marching: Marching) -> March | None:
@@ -150,7 +159,7 @@ def _one_round(dice: Round, horde: int) -> tuple[float, float, float]:
     return lost, killed, sum(float(chance) for (_, kills), chance in net.items() if kills == horde)
 
 
-def _attack(values: Evaluation, prompt: Prompt, actions: Actions) -> Advice:
+def _attack(values: Appraisal, prompt: Prompt, actions: Actions) -> Advice:
     world, position, seat = values.world, values.position, values.seat
     for move in (move for each in actions if isinstance(each, Attacking) for move in each.forms()):
         name, horde = move.territory, position.horde[move.territory]
@@ -173,7 +182,7 @@ def _border(border: Border) -> tuple[Probability, list[Aftermath]]:
 _known_border = lru_cache(maxsize=4096)(_border)
 
 
-def _quarantine(values: Evaluation, prompt: Prompt, actions: Actions) -> Advice:
+def _quarantine(values: Appraisal, prompt: Prompt, actions: Actions) -> Advice:
     if not (barring := next((each for each in actions if isinstance(each, Quarantining)), None)):
         return Advice(Refuse(), "No quarantine is possible.")
     # Neither a lucky terminal roll nor the end of the game is a reason to count a territory as clear.
@@ -190,5 +199,10 @@ def _quarantine(values: Evaluation, prompt: Prompt, actions: Actions) -> Advice:
     return Advice(Refuse(), f"It holds {percent(holds)} of the time, and the players do better without it.")
 
 
-_DECISIONS = {"place": _place, "move": _march, "attack": _attack, "quarantine": _quarantine}
+_DECISIONS: dict[str, tuple[Callable[[Any, Prompt, Actions], Advice], type[Appraisal]]] = {
+    "place": (_place, Evaluation),
+    "move": (_march, Evaluation),
+    "attack": (_attack, Appraisal),
+    "quarantine": (_quarantine, Appraisal),
+}
 PROMPTS = {*_DECISIONS, "claim", "scenario", "permission", "mothership", "portal"}

@@ -22,6 +22,8 @@ class Haul(NamedTuple):
 
 
 class _Distances(dict[str, dict[str, int]]):
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+
     def __init__(self, board: Board, closed: tuple[str, ...]) -> None:
         self.exits = open_exits(board.neighbors, lambda _, there: there not in closed)
 
@@ -62,10 +64,18 @@ def hauls(world: World, distance: Distances, spare: int = PLAIN.spare_supplies) 
 def missile_site(world: World, distance: Distances) -> str:
     """Where the missile takes the fewest movements to gather."""
     position, needed = world.position, world.options.missile_supplies
-    piles = [distance[name] for name, count in position.supplies.items() for _ in range(min(count, needed))]
+    sites = [name for name in position.supplies if name not in position.markers]
+    piles = tuple([name for name, count in position.supplies.items() for _ in range(min(count, needed))])
+    work = dict(zip(sites, _trips(distance, tuple(sites), piles, needed), strict=True))
+    for site, rioters in position.horde.items():
+        if rioters and site in work and (blocking := rioters - sum(position.armies[site])) > 0:
+            work[site] += blocking / 3
+    return min(work, key=work.__getitem__)
 
-    def work(site: str) -> float:
-        trips = sorted([steps[site] for steps in piles])[:needed]
-        return sum(trips) + max(0, position.horde[site] - position.troops(site)) / 3
 
-    return min((name for name in position.supplies if name not in position.markers), key=work)
+@lru_cache(maxsize=16)
+def _trips(distance: Distances, sites: tuple[str, ...], piles: tuple[str, ...], needed: int) -> list[float]:
+    """For each site, the movements that bring it the nearest supplies."""
+    rows = {name: [*map(distance[name].__getitem__, sites)] for name in set(piles)}
+    columns = zip(*map(rows.__getitem__, piles), strict=True) if piles else [()] * len(sites)
+    return [sum(sorted(steps)[:needed]) for steps in columns]

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from riskkit.caching import cached_property
 from riskkit.kit import net_losses
 from riskkit.odds import Combat, Distribution, Probability, Round
 from riskkit.variants.apocalyte.rules import Scenario

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
+from riskkit.caching import cached_property
 from riskkit.engine import Prompt
 from riskkit.kit import Advice
 from riskkit.variants.blitzkrieg.actions.economy import Raise, Recruit

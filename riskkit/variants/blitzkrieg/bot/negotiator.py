@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
+from riskkit.caching import cached_property
 from riskkit.engine import Prompt
 from riskkit.kit import Accept, Advice, Move, View
 from riskkit.variants.blitzkrieg.actions.diplomacy import Declare, Surprise

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property
 
 from riskkit.board import Continent
+from riskkit.caching import cached_property
 from riskkit.engine import Prompt
 from riskkit.kit import Advice, EndTurn, Move
 from riskkit.variants.blitzkrieg.actions.diplomacy import Memetic, Surprise

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from msgspec import structs
 
 from riskkit.board import Board
+from riskkit.caching import cached_property
 from riskkit.engine import Choice, Setup
 from riskkit.engine.position import MAX_COUNT
 from riskkit.kit import END_TURN, SET_UP, Move, Steps, distances_from, open_exits, roll_for_first
