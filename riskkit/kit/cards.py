@@ -1,7 +1,7 @@
 """Territory cards. The deck is whatever nobody holds, so it has no hidden order to leak."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, filterfalse
 from random import Random
 from typing import Annotated, TypeAlias
 
@@ -20,7 +20,7 @@ SET_SIZE = len(SYMBOLS)
 def deck_left(territories: Iterable[str], wilds: int, *piles: Sequence[str]) -> list[str]:
     """The cards that are in none of the piles."""
     out = [card for pile in piles for card in pile]
-    return [card for card in territories if card not in out] + [WILD] * (wilds - out.count(WILD))
+    return [*filterfalse(set(out).__contains__, territories), *[WILD] * (wilds - out.count(WILD))]
 
 
 def set_kinds(cards: Sequence[str], board: Board) -> list[int]:
@@ -41,8 +41,9 @@ def card_text(card: str, board: Board) -> str:
 
 def conceal_hands(hands: Sequence[list[str]], player: int | None) -> None:
     """Turn every other player's cards face down, for `Rules.conceal`."""
-    for seat, hand in enumerate(hands):
-        if seat != player:
+    own = None if player is None else hands[player]
+    for hand in hands:
+        if hand and hand is not own:
             hand[:] = [HIDDEN] * len(hand)
 
 

@@ -116,6 +116,11 @@ class Chart:
         return {cell: distances_from(self.lanes, [cell]) for cell in self.cells}
 
     @cached_property
+    def approaches(self) -> dict[str, tuple[str, ...]]:
+        """For each cell, the cells from which it can be entered."""
+        return {cell: tuple(near for near in self.cells if cell in self.lanes[near]) for cell in self.cells}
+
+    @cached_property
     def region_of(self) -> dict[str, tuple[str, ...]]:
         """For each territory, all the land that can be reached from it on foot."""
         return {name: tuple(sorted(distances_from(self.shores, [name]))) for name in self.land}

@@ -124,7 +124,8 @@ class SpaceRules(Rules[SpaceState, SpaceOptions]):
 
     def range_of(self, ship: Ship) -> int:
         """The cells that a ready ship can still fly in its turn."""
-        return max((self.kinds[ship.kind].speed or self.options.ship_speed) - ship.flown, 0)
+        left = (self.kinds[ship.kind].speed or self.options.ship_speed) - ship.flown
+        return left if left > 0 else 0
 
     def able_to_fly(self, cell: str) -> list[int]:
         return [

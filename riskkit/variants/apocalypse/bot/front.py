@@ -32,7 +32,7 @@ class Front(Strategy):
 
     def urgency(self, target: str) -> float:
         """How much it is worth to attack there. A small stack can be wiped out, and then stops growing."""
-        return 1 + 2 / max(self.position.horde[target], 1)
+        return 1 + 2 / (self.position.horde[target] or 1)
 
     def build(self) -> Ideas:
         for wall in self.position.barricades:
@@ -52,8 +52,9 @@ class Front(Strategy):
             )
             return ready + max(chances, default=0) + self.position.stores(name)
 
-        nearest = min(self.to_front.get(name, FAR) for name in room)
-        best = max((name for name in room if self.to_front.get(name, FAR) == nearest), key=worth)
+        steps = self.to_front
+        nearest = min([steps.get(name, FAR) for name in room])
+        best = max([name for name in room if steps.get(name, FAR) == nearest], key=worth)
         wanted = self.strike_force - self.troops(best)
         return Advice(
             Place(best, wanted if 0 < wanted <= left - 3 else left), f"{best} is best placed to strike."
@@ -67,10 +68,11 @@ class Front(Strategy):
         joined = [Engagement(seat, None, name, name) for name in inside if made.get(name, 0) < most]
         blind: list[Engagement] = []
         for source, armies in held.items():
-            if (armies > 1 or inside) and made.get(source, 0) < most and source not in closed:
-                for target in self.exits[source]:
-                    if horde[target] and (armies > 1 or target in held) and self.owns(source):
-                        (joined if target in held else blind).append(Engagement(seat, None, source, target))
+            for target in self.exits[source] if armies > 1 or inside else ():
+                if horde[target] and (armies > 1 or target in held):
+                    if made.get(source, 0) >= most or source in closed or not self.owns(source):
+                        break
+                    (joined if target in held else blind).append(Engagement(seat, None, source, target))
         return joined, blind
 
     def attack(self, fight: Engagement) -> Attack | AttackWithin:

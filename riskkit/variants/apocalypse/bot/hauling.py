@@ -1,12 +1,16 @@
 """Carrying supplies to where they win the game: the portals, or the site of the missile."""
 
 from abc import abstractmethod
+from functools import lru_cache
+from itertools import compress, repeat
 from typing import NamedTuple
 
 from riskkit.caching import cached_property
 from riskkit.kit import Advice, Place
-from riskkit.variants.apocalypse.bot.routes import FAR, Distances
+from riskkit.variants.apocalypse.bot.routes import FAR, Distances, Names, Roads
 from riskkit.variants.apocalypse.bot.strategy import Strategy
+
+MAKING = 3.0  # a new supply is about as much trouble as so many steps
 
 
 class Depot(NamedTuple):
@@ -18,28 +22,37 @@ class Depot(NamedTuple):
     lacking: int
 
 
-class Hauling(Strategy):
-    making = 3.0  # a new supply is about as much trouble as so many steps
+@lru_cache(maxsize=256)
+def depot_at(site: str, ways: Roads, supplies: Names, needed: int, workshops: Names, making: float) -> Depot:
+    """`making` is the trouble of a new supply at one of the workshops, in steps."""
+    steps = ways.steps_to((site,))
+    fresh = making + min(map(steps.get, workshops, repeat(FAR)), default=FAR)
+    sources = sorted(filter(steps.__contains__, supplies), key=steps.__getitem__)[:needed]
+    while sources and steps[sources[-1]] > fresh:
+        sources.pop()
+    lacking = needed - len(sources)
+    return Depot(sum(map(steps.__getitem__, sources)) + lacking * fresh, site, sources, lacking)
 
+
+class Hauling(Strategy):
     def near(self, steps: Distances) -> int:
         return 0
 
     @cached_property
-    def workshops(self) -> list[str]:
+    def workshops(self) -> Names:
         """The headquarters that anybody owns."""
-        return [name for name in self.position.headquarters if self.position.owner(name) is not None]
+        return tuple([name for name in self.position.headquarters if self.position.owner(name) is not None])
 
-    def depot(self, site: str, supplies: list[str], needed: int) -> Depot:
-        steps = self.distances([site])
-        fresh = self.making + min([steps.get(name, FAR) for name in self.workshops], default=FAR)
-        sources = sorted([n for n in supplies if steps.get(n, 2 * FAR) <= fresh], key=steps.__getitem__)
-        del sources[needed:]
-        lacking = needed - len(sources)
-        return Depot(sum(map(steps.__getitem__, sources)) + lacking * fresh, site, sources, lacking)
+    def depot(self, site: str, needed: int) -> Depot:
+        return depot_at(site, self.ways((site,)), self.supplies, needed, self.workshops, MAKING)
 
     @cached_property
-    def supplies(self) -> list[str]:
-        return [name for name, count in self.position.supplies.items() if count for _ in range(count)]
+    def supplies(self) -> Names:
+        """A territory for each."""
+        piles, found = self.position.supplies, list[str]()
+        for name in compress(piles, piles.values()):
+            found += [name] * piles[name]
+        return tuple(found)
 
     @property
     @abstractmethod
@@ -49,9 +62,7 @@ class Hauling(Strategy):
     @cached_property
     def errands(self) -> list[tuple[str, str]]:
         """Each (territory, site) between which a supply has yet to go."""
-        return list(
-            dict.fromkeys((n, depot.site) for depot in self.depots for n in depot.sources if n != depot.site)
-        )
+        return [*{(n, site): None for _, site, sources, _ in self.depots for n in sources if n != site}]
 
     def may_storm(self, territory: str, armies: int) -> bool:
         return False

@@ -1,6 +1,6 @@
 """Gathering the missile's supplies at one site, and keeping the rioters out of it."""
 
-from collections.abc import Iterable
+from math import inf
 
 from riskkit.caching import cached_property
 from riskkit.kit import Advice, Place
@@ -9,7 +9,7 @@ from riskkit.variants.apocalypse.actions.attacking import attack_move
 from riskkit.variants.apocalypse.actions.borders import RemoveBarricade
 from riskkit.variants.apocalypse.actions.building import Prepare
 from riskkit.variants.apocalypse.bot.hauling import Depot, Hauling
-from riskkit.variants.apocalypse.bot.routes import FAR, Distances, roads
+from riskkit.variants.apocalypse.bot.routes import FAR, Distances, Names, Roads, roads
 from riskkit.variants.apocalypse.bot.strategy import Ideas
 from riskkit.variants.apocalypse.rules.combats import ATTACK_DICE
 from riskkit.variants.apocalypse.state import Engagement
@@ -28,15 +28,17 @@ class AgainstMeteors(Hauling):
     def depots(self) -> list[Depot]:
         position, needed = self.position, self.world.options.missile_supplies
         sites = dict.fromkeys([*self.supplies, *position.headquarters])
-
-        def trouble(depot: Depot) -> float:
-            rioters = position.horde[depot.site]
-            return depot.effort + rioters + 2 * max(0, 2 * rioters - position.troops(depot.site))
-
-        likely = sorted(sites, key=lambda name: -position.supplies[name])
+        likely = sorted(sites, key=position.supplies.__getitem__, reverse=True)
         if likely and position.supplies[likely[0]] >= needed / 2 and not position.horde[likely[0]]:
             del likely[1:]
-        return sorted((self.depot(site, self.supplies, needed) for site in likely), key=trouble)[:1]
+        best, least = [], inf
+        for site in likely:
+            trouble = (depot := self.depot(site, needed)).effort
+            if rioters := position.horde[site]:
+                trouble = trouble + rioters + 2 * max(0, 2 * rioters - position.troops(site))
+            if trouble < least:
+                best, least = [depot], trouble
+        return best
 
     def needs_armies(self) -> bool:
         site = self.depots[0].site if self.depots else None
@@ -109,7 +111,10 @@ class AgainstMeteors(Hauling):
             steps = self.distances([depot.site, *depot.sources])
             if self.position.troops(depot.site) < GUARD and len(depot.sources) > depot.lacking:
                 steps = self.distances([depot.site])
-            idle = [name for name in self.held if steps.get(name) and not self.position.supplies[name]]
+            supplies = self.position.supplies
+            idle = [
+                name for name, own in self.held.items() if own > 1 and steps.get(name) and not supplies[name]
+            ]
             for source in sorted(idle, key=lambda name: -self.troops(name) / steps[name]):
                 if (armies := self.free(source)) > 1:
                     for move in self.marches(source, steps, armies):
@@ -121,7 +126,7 @@ class AgainstMeteors(Hauling):
 
     def ideas(self) -> Ideas:
         position = self.position
-        for target in (name for name in dict.fromkeys(self.needed()) if position.horde[name]):
+        for target in filter(position.horde.__getitem__, dict.fromkeys(self.needed())):
             sources = [target] * bool(self.troops(target)) + [
                 n for n in self.held if target in self.exits[n] and self.owns(n)
             ]
@@ -148,7 +153,7 @@ class Countdown(AgainstMeteors):
         position, needed = self.position, self.world.options.missile_supplies
         sites = dict.fromkeys([*self.workshops, *(n for n in self.supplies if position.supplies[n] > 2)])
         best = min(sites or self.supplies, key=self.rounds_to_fill, default=None)
-        return [self.depot(best, self.supplies, needed)] if best else []
+        return [self.depot(best, needed)] if best else []
 
     @cached_property
     def riots(self) -> list[str]:
@@ -156,11 +161,9 @@ class Countdown(AgainstMeteors):
         position = self.position
         return [n for n, count in position.horde.items() if count and 2 * count > position.troops(n) + 1]
 
-    def distances(self, goals: Iterable[str], walls: bool = True) -> Distances:
+    def ways(self, goals: Names, walls: bool = True) -> Roads:
         """Supplies cannot cross a riot, so routes go around them."""
-        goals = tuple(goals)
-        ways = roads(self.world.board, (*self.banned, *(n for n in self.riots if n not in goals)), ())
-        return ways.steps_to(goals)
+        return roads(self.world.board, (*self.banned, *(n for n in self.riots if n not in goals)), ())
 
     def rounds_to_fill(self, site: str) -> float:
         """Roughly, how long the missile would take there."""

@@ -1,6 +1,7 @@
 """The race to the portals: every march is weighed by how far it brings supplies, and by what it risks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
 
@@ -11,8 +12,8 @@ from riskkit.odds import Combat, battle
 from riskkit.variants.apocalypse.actions.borders import RemoveBarricade
 from riskkit.variants.apocalypse.actions.building import Prepare
 from riskkit.variants.apocalypse.actions.defending import Build
-from riskkit.variants.apocalypse.bot.hauling import Depot, Hauling
-from riskkit.variants.apocalypse.bot.routes import FAR, Distances
+from riskkit.variants.apocalypse.bot.hauling import Depot, Hauling, depot_at
+from riskkit.variants.apocalypse.bot.routes import FAR, Distances, Names, Roads
 from riskkit.variants.apocalypse.bot.strategy import Ideas
 from riskkit.variants.apocalypse.rules.combats import useful
 from riskkit.variants.apocalypse.state import Engagement
@@ -30,6 +31,7 @@ LEAST_GAIN = 0.01
 REINFORCEMENT = 0.5
 UNGUARDED_HEADQUARTERS = 3
 CROWDING = 0.55  # a stack's use grows as this power of its size
+MAKING = 6.0  # a new supply, in steps
 REMOTE = 9  # the steps counted to what cannot be reached, or does not exist yet
 MOST_EXPOSED, MOST_GUARDS = 5, 12
 
@@ -40,28 +42,75 @@ def _overrun(troops: int, combat: Combat, attacks: int) -> float:
     return float(battle(1, troops, combat, rounds=attacks).win)
 
 
-class AgainstDemons(Hauling):
-    making = 6.0
+@dataclass(frozen=True, eq=False)
+class Stakes:
+    """What every territory is judged by."""
 
-    def distances(self, goals: Iterable[str], walls: bool = False) -> Distances:
+    dice: tuple[Combat, ...]  # of a demon's attack on no supply, on one and on two
+    attacks: int
+    needed: int  # to close a portal
+    caution: float
+
+
+class Changes(dict[tuple[int, int], float]):
+    """What so many more (armies, supplies) would add to the worth of a territory."""
+
+    def __init__(self, stakes: Stakes, threat: float, at_portal: bool, troops: int, stock: int) -> None:
+        self.stakes, self.threat, self.at_portal = stakes, threat, at_portal
+        self.troops, self.stock, self.now = troops, stock, self.worth(troops, stock)
+
+    def worth(self, troops: int, stock: int) -> float:
+        stakes, threat = self.stakes, self.threat
+        value = -EXPOSED_ARMY * threat * min(troops, MOST_EXPOSED)
+        if not stock:
+            return value
+        if self.at_portal:
+            value += READY_PORTAL * (stock >= stakes.needed and troops > 0)
+        else:
+            value += CARRIER * min(max(troops - 1, 0), stock)
+        if threat:
+            attack = stakes.dice[useful(stock)]
+            falls = _overrun(min(troops, MOST_GUARDS), attack, stakes.attacks) if troops else 1
+            burned = stakes.caution * (BURNED_AT_PORTAL if self.at_portal else BURNED_SUPPLY)
+            value -= threat * falls * stock * burned
+        return value
+
+    def __missing__(self, change: tuple[int, int]) -> float:
+        self[change] = gain = self.worth(self.troops + change[0], self.stock + change[1]) - self.now
+        return gain
+
+
+_stakes, _changes = lru_cache(maxsize=16)(Stakes), lru_cache(maxsize=1024)(Changes)
+
+
+@lru_cache(maxsize=16)
+def _depots(portals: Names, ways: Roads, lying: Names, needed: int, workshops: Names) -> list[Depot]:
+    """The portals, the easiest first, and each with the supplies that those before it leave."""
+    supplies, depots = list(lying), []
+
+    def depot(site: str) -> Depot:
+        return depot_at(site, ways, tuple(supplies), needed, workshops, MAKING)
+
+    waiting = list(map(depot, portals))
+    while waiting:
+        waiting.remove(best := min(waiting))
+        depots.append(best)
+        for name in best.sources:
+            supplies.remove(name)
+        taken = set(best.sources)
+        waiting = [each if taken.isdisjoint(each.sources) else depot(each.site) for each in waiting]
+    return depots
+
+
+class AgainstDemons(Hauling):
+    def ways(self, goals: Names, walls: bool = False) -> Roads:
         """The planner removes the barricades in its way, so routes ignore them."""
-        return super().distances(goals, walls)
+        return super().ways(goals, False)
 
     @cached_property
     def depots(self) -> list[Depot]:
-        supplies, needed, depots = list(self.supplies), self.world.options.portal_supplies, []
-        waiting = [self.depot(site, supplies, needed) for site in self.position.markers]
-        while waiting:
-            waiting.remove(best := min(waiting))
-            depots.append(best)
-            for name in best.sources:
-                supplies.remove(name)
-            taken = set(best.sources)
-            waiting = [
-                each if taken.isdisjoint(each.sources) else self.depot(each.site, supplies, needed)
-                for each in waiting
-            ]
-        return depots
+        portals, needed = tuple(self.position.markers), self.world.options.portal_supplies
+        return _depots(portals, self.ways(portals), self.supplies, needed, self.workshops)
 
     # What a position is worth.
 
@@ -83,40 +132,24 @@ class AgainstDemons(Hauling):
 
     def threat(self, name: str) -> float:
         """Roughly, the chance of an attack."""
-        return min(self.threats[name], 1)
+        return threat if (threat := self.threats[name]) < 1 else 1.0
 
     @cached_property
-    def demon_attacks(self) -> list[Combat]:
-        """The dice of a demon's attack on no supply, on one and on two."""
-        scenario, site = self.world.scenario, next(iter(self.held))
+    def stakes(self) -> Stakes:
+        scenario, options, site = self.world.scenario, self.world.options, next(iter(self.held))
         own = scenario.settings(self.world, Engagement(None, self.seat, site, site))
-        return [scenario.combat(horde="attacker", supplies=n, ties="defender", **own) for n in range(3)]
+        attacks = [scenario.combat(horde="attacker", supplies=n, ties="defender", **own) for n in range(3)]
+        return _stakes(tuple(attacks), options.horde_attacks, options.portal_supplies, self.style.caution)
 
-    def worth(self, name: str, troops: int, stock: int) -> float:
-        """What a territory would be worth with so many troops and supplies."""
-        threat = self.threat(name)
-        value = -EXPOSED_ARMY * threat * min(troops, MOST_EXPOSED)
-        if not stock:
-            return value
-        options, at_portal = self.world.options, name in self.position.markers
-        if at_portal:
-            value += READY_PORTAL * (stock >= options.portal_supplies and troops > 0)
-        else:
-            value += CARRIER * min(max(troops - 1, 0), stock)
-        if threat:
-            attack = self.demon_attacks[useful(stock)]
-            falls = _overrun(min(troops, MOST_GUARDS), attack, options.horde_attacks) if troops else 1
-            burned = self.style.caution * (BURNED_AT_PORTAL if at_portal else BURNED_SUPPLY)
-            value -= threat * falls * stock * burned
-        return value
-
-    def change(self, name: str, armies: int, supplies: int) -> float:
-        """What so many more armies and supplies would add to a territory's worth."""
-        stock = self.position.supplies[name]
-        if not (stock or supplies or self.threats[name]):
-            return 0
-        troops = self.position.troops(name)
-        return self.worth(name, troops + armies, stock + supplies) - self.worth(name, troops, stock)
+    def changes(self, name: str) -> Changes:
+        position = self.position
+        facts = (
+            self.threat(name),
+            name in position.markers,
+            sum(position.armies[name]),
+            position.supplies[name],
+        )
+        return _changes(self.stakes, *facts)
 
     @cached_property
     def needs(self) -> tuple[Distances, Distances]:
@@ -131,11 +164,15 @@ class AgainstDemons(Hauling):
         short, portals = self.needs
         return -STEP_TOWARD_NEED * (short.get(name, REMOTE) + portals.get(name, REMOTE))
 
+    @cached_property
+    def to_portals(self) -> dict[str, Distances]:
+        return {site: self.distances([site]) for site in self.position.markers}
+
     def delivery(self, source: str, end: str) -> float:
         """The steps that a supply gains. One that no portal is waiting for counts for little."""
         waiting = [site for name, site in self.errands if name == source]
-        ways = (self.distances([site]) for site in waiting or self.position.markers)
-        steps = max(way.get(source, FAR) - way.get(end, FAR) for way in ways)
+        ways = map(self.to_portals.__getitem__, waiting or self.position.markers)
+        steps = max([way.get(source, FAR) - way.get(end, FAR) for way in ways])
         return steps if waiting else SPARE_SUPPLY_STEP * steps
 
     # The marches.
@@ -148,10 +185,9 @@ class AgainstDemons(Hauling):
         marching, turn, fewest = self.marching, self.turn, self.marching.fewest(source)
         needed_here = self.world.options.portal_supplies * (source in self.position.markers)
         can_load = self.position.supplies[source] > needed_here and marching.most_supplies(source)
-        sizes = sorted(n for n in {fewest, 2, (spare + 1) // 2, spare - 1, spare} if fewest <= n <= spare)
-        leaving = {
-            (n, load): self.change(source, -n, -load) for n in sizes for load in range(1 + bool(can_load))
-        }
+        sizes = sorted([n for n in {fewest, 2, (spare + 1) // 2, spare - 1, spare} if fewest <= n <= spare])
+        at_source, loads = self.changes(source), (0, 1) if can_load else (0,)
+        leaving = [((n, load), at_source[-n, -load], n**CROWDING) for n in sizes for load in loads]
         routes = []  # with the fewest and the most armies that take each
         for first in self.exits[source]:
             room = marching.room(first)
@@ -162,16 +198,14 @@ class AgainstDemons(Hauling):
         for first, end, moves, low, high in routes:
             if end == source or (high is not None and high < low):
                 continue
-            nearer = self.pull(end) - here
+            nearer, at_end = self.pull(end) - here, self.changes(end)
             hauled = self.delivery(source, end) if can_load and moves <= turn.supply_moves else None
-            for (armies, load), left in leaving.items():
+            for stack, left, use in leaving:
+                armies, load = stack
                 if armies < low or (high is not None and armies > high) or (load and hauled is None):
                     continue
-                gain = (
-                    left + self.change(end, armies, load) + armies**CROWDING * nearer + load * (hauled or 0)
-                )
-                gain = gain / moves + PASSING_THROUGH * (moves - 1) * load
-                if gain > least:
+                gain = (left + at_end[stack] + use * nearer + load * (hauled or 0)) / moves
+                if (gain := gain + PASSING_THROUGH * (moves - 1) * load) > least:
                     yield gain, first, armies, load
 
     def best_marches(self, spares: dict[str, int], least: float) -> Ideas:

@@ -9,6 +9,7 @@ from riskkit.board import Board
 from riskkit.kit import Exits, distances_from
 
 Distances: TypeAlias = Mapping[str, int]
+Names: TypeAlias = tuple[str, ...]
 FAR = 999
 REMEMBERED = 128
 
@@ -18,9 +19,9 @@ class Roads:
 
     def __init__(self, exits: Exits, entrances: Exits) -> None:
         self.exits, self.entrances = exits, entrances
-        self._steps: dict[tuple[str, ...], Distances] = {}
+        self._steps: dict[Names, Distances] = {}
 
-    def steps_to(self, goals: tuple[str, ...]) -> Distances:
+    def steps_to(self, goals: Names) -> Distances:
         """The fewest steps to any of the goals."""
         if (steps := self._steps.get(goals)) is None:
             if len(self._steps) >= REMEMBERED:
@@ -62,9 +63,10 @@ class Roads:
                 if ahead <= near:
                     break
             for there in self.exits[here]:
-                if there in steps and seen.get(there, 0) < moves and (stays := may_stay(there)) is not None:
+                had = seen.get(there, 0)
+                if had < moves and there in steps and (stays := may_stay(there)) is not None:
                     after = moves if stays else left - 1
-                    if after > seen.get(there, 0):
+                    if after > had:
                         seen[there], to_go = after, steps[there]
                         onward = leg if stopped else [*leg, there]
                         heappush(
@@ -75,7 +77,7 @@ class Roads:
 
 
 @lru_cache(maxsize=128)
-def roads(board: Board, banned: tuple[str, ...], walls: tuple[tuple[str, str], ...]) -> Roads:
+def roads(board: Board, banned: Names, walls: tuple[tuple[str, str], ...]) -> Roads:
     """The roads that enter no banned territory and cross no wall."""
     if walls:
         return roads(board, banned, ()).without([*walls, *(wall[::-1] for wall in walls)])

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from math import inf
 from operator import attrgetter
 from typing import TypeAlias
 
@@ -15,7 +16,7 @@ from riskkit.variants.apocalypse.actions.borders import AttackBarricade
 from riskkit.variants.apocalypse.actions.building import Pass, Reinforce
 from riskkit.variants.apocalypse.actions.defending import Build, Oppose, Opposing, StandAside
 from riskkit.variants.apocalypse.actions.marching import Marching
-from riskkit.variants.apocalypse.bot.routes import FAR, Distances, roads
+from riskkit.variants.apocalypse.bot.routes import FAR, Distances, Names, Roads, roads
 from riskkit.variants.apocalypse.bot.styles import Style
 from riskkit.variants.apocalypse.rules.combats import ATTACK_DICE, USEFUL_SUPPLIES
 from riskkit.variants.apocalypse.rules.world import World
@@ -42,6 +43,7 @@ class Strategy(ABC):
         walls = tuple(map(ENDS, position.barricades))
         self.roads = roads(world.board, self.banned, walls)
         self.exits = self.roads.exits
+        self._spaces: dict[str, float] = {}  # for armies on their way; -inf where it is not safe
 
     @cached_property
     def attacks(self) -> Attacking:
@@ -91,11 +93,15 @@ class Strategy(ABC):
         world = self.world
         return tuple([n for n in self.position.markers if world.scenario.entry_ban(world, self.seat, n)])
 
-    def distances(self, goals: Iterable[str], walls: bool = True) -> Distances:
-        ways = (
+    def ways(self, goals: Names, walls: bool = True) -> Roads:
+        """The roads that lead to some goals."""
+        return (
             self.roads if walls or not self.position.barricades else roads(self.world.board, self.banned, ())
         )
-        return ways.steps_to(tuple(goals))
+
+    def distances(self, goals: Iterable[str], walls: bool = True) -> Distances:
+        goals = tuple(goals)
+        return self.ways(goals, walls).steps_to(goals)
 
     def sieges(self, steps: Distances, enemies: Callable[[str], int]) -> Ideas:
         """Attacks on the barricades that stand in the way of a strong army."""
@@ -107,11 +113,14 @@ class Strategy(ABC):
 
     def first_leg(self, source: str, steps: Distances, armies: int, supplies: int = 0) -> list[str]:
         """The way to the next stop of an army's route, which may lead through allies and around them."""
-        room, turn, moves = self.marching.room, self.turn, self.world.options.moves
+        room, turn, moves, spaces = self.marching.room, self.turn, self.world.options.moves, self._spaces
 
         def may_stay(name: str) -> bool | None:
-            if self.is_safe(name):
-                return (space := room(name)) is None or space >= armies
+            if name not in spaces:
+                space = room(name) if self.is_safe(name) else -inf
+                spaces[name] = inf if space is None else space
+            if spaces[name] > -inf:
+                return spaces[name] >= armies
             return (not steps[name] and self.may_storm(name, armies)) or None
 
         now = turn.moves

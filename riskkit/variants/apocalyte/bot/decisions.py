@@ -108,13 +108,13 @@ def _best_march(values: Evaluation, marching: Marching) -> March | None:
         if not (targets := values.open_to(marching.destinations(source), source)):
             continue
         full = position.supplies[source] and marching.most_supplies(source)
-        start, ends = site(source), [(name, site(name)) for name in targets]
+        start, ends = site(source), [*map(site, targets)]
         for armies, load in _splits(marching.spare(source), full, values.weights.fine_splits):
             leaving, is_haul = start.worth(-armies, -load) - start.now, load and source in values.wanted
-            for target, end in ends:
-                hauled = values.hauled(source, target, load)[0] if is_haul else 0.0
+            for end in ends:
+                hauled = values.hauled(source, end.name, load)[0] if is_haul else 0.0
                 if (total := leaving + hauled + (end.worth(armies, load) - end.now)) > least:
-                    found.append((total, source, target, armies, load))
+                    found.append((total, source, end.name, armies, load))
     found.sort(key=itemgetter(0), reverse=True)
     moves = (March(*each[1:]) for each in found)
     return next(filter(marching.allows, moves), None)

@@ -1,5 +1,7 @@
 """What a position is worth to the players, territory by territory, counted in armies."""
 
+from itertools import chain
+
 from riskkit.caching import cached_property
 from riskkit.variants.apocalyte.bot import sites
 from riskkit.variants.apocalyte.bot.hauling import Haul, distance_table, hauls
@@ -30,8 +32,8 @@ class Appraisal:
         if self.hauling:
             self.kill = weights.rioter
         else:
-            armies, horde = sum(map(sum, position.armies.values())), sum(position.horde.values())
-            self.kill = max(weights.kill, min(BOLDNESS * armies / max(horde, 1), 8))
+            armies, horde = sum(chain(*position.armies.values())), sum(position.horde.values())
+            self.kill = max(weights.kill, min(BOLDNESS * armies / (horde or 1), 8))
 
     @cached_property
     def hauls(self) -> dict[str, list[Haul]]:
@@ -80,6 +82,7 @@ class Evaluation(Appraisal):
         self.outlooks = sites.known_outlooks(
             weights, world.board, self.walls, tuple(self.targets), self.errands, ships
         )
+        self.uses = sites.Uses([*self.targets.values()])
         self._sites: dict[str, Site] = {}
 
     def _threats(self) -> dict[str, Threats]:
@@ -109,15 +112,14 @@ class Evaluation(Appraisal):
             return self._sites[name]
         position, targets = self.position, self.targets
         site = self._sites[name] = Site(
-            self.stakes, self.seat, position.armies[name], position.supplies[name]
+            self.stakes, self.seat, name, position.armies[name], position.supplies[name]
         )
         site.waiting, site.wanted = name in self.errands, name in self.wanted if self.wanted else None
         if position.horde[name] or name in self.ships:
             site.front = targets[name] if name in targets else self.front(name)
         else:
             site.front, site.threats = None, self.threats.get(name, ())
-            site.outlook = outlook = self.outlooks[name]
-            site.nearest = [(share, targets[target]) for share, target in outlook.targets]
+            site.outlook, site.uses = self.outlooks[name], self.uses
         site.now = site.worth(0, 0)
         return site
 

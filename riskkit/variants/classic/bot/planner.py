@@ -1,7 +1,7 @@
 """The "planner" bot: it weighs each conquest's prize against its exact odds, and guards what it holds."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from operator import countOf
 from random import Random
 from typing import Any
@@ -23,6 +23,7 @@ from riskkit.kit import (
     distances_to,
 )
 from riskkit.kit.cards import SET_SIZE
+from riskkit.odds.dice import MOST_DICE
 from riskkit.odds.display import percent
 from riskkit.variants.classic.actions import Trade
 from riskkit.variants.classic.bot.features import features
@@ -30,6 +31,7 @@ from riskkit.variants.classic.bot.hunting import best_hunt, hunt, spare_armies
 from riskkit.variants.classic.bot.survey import HOPELESS, TABLE_SIZE, USUAL, Survey, Weights
 from riskkit.variants.classic.goals import ChooseCapital
 
+DEFENSES = [Defend(dice) for dice in range(1, MOST_DICE + 1)]
 WAR_PROMPTS = ("claim", "place", "place_neutral", "attack", "defend", "move_in", "fortified")
 
 
@@ -152,15 +154,17 @@ def claim(rules: Conquest[Any, Any], seat: int, rng: Random) -> Advice:
 def defend(prompt: Decision) -> Advice:
     defending = next(each for each in prompt.choices if isinstance(each, Defending))
     armies = defending.attacking.armies(defending.attack.source, defending.attack.target)
+    combats = map(defending.combat_with, DEFENSES[: prompt.details["most"]])
+    return _defense(*[combat.round(*armies).moments[0] for combat in combats])
 
-    def rate(dice: int) -> float:
-        killed, lost = defending.combat_with(Defend(dice)).round(*armies).moments[0]
-        return killed / lost if lost else HOPELESS + killed
 
-    rates = {dice: rate(dice) for dice in range(1, prompt.details["most"] + 1)}
-    dice = max(rates, key=rates.__getitem__)
-    price = f"{rates[dice]:.2f} armies for each of yours" if rates[dice] < HOPELESS else "and you none"
-    return Advice(Defend(dice), f"So the attacker loses the most: {price}.")
+@lru_cache(maxsize=256)
+def _defense(*losses: tuple[float, ...]) -> Advice:
+    """The best of the defenses with these mean losses, for one die and then for more."""
+    rates = [killed / lost if lost else HOPELESS + killed for killed, lost in losses]
+    rate = max(rates)
+    price = f"{rate:.2f} armies for each of yours" if rate < HOPELESS else "and you none"
+    return Advice(DEFENSES[rates.index(rate)], f"So the attacker loses the most: {price}.")
 
 
 def place(survey: Survey, left: int) -> Advice:
@@ -192,12 +196,12 @@ def obstruct(survey: Survey, prompt: Decision) -> Advice:
 def best_post(survey: Survey, territories: list[str], amounts: list[int]) -> tuple[str, int]:
     """Where more armies do the most good for each army, and how many of them."""
     options, territories = [], list(filter(survey.rules.room, territories))
-    for name in [name for name in territories if survey.targets(name)] or territories:
+    for name in list(filter(survey.targets, territories)) or territories:
         there, room = survey.armies[name], survey.rules.room(name)
         now = survey.post(name, there)
         # Where nothing gains yet, the largest stack is the nearest to being of use.
         for more in amounts:
-            more = min(more, room)
+            more = more if more < room else room
             options.append(((survey.post(name, there + more) - now) / more + there / 1e4, name, more))
     return max(options)[1:]
 
@@ -222,11 +226,10 @@ def split(survey: Survey, source: str, target: str, armies: int, amounts: list[i
 
 def attack(survey: Survey, conquered: bool) -> Advice | None:
     armies, card, options = survey.armies, 0 if conquered else survey.weights.card * survey.card_worth, []
-    for source in survey.held:
-        for target in survey.targets(source) if armies[source] > 1 else ():
-            if (
-                chance := survey.odds(source, target).win(armies[source] - 1, armies[target])
-            ) >= survey.weights.safe:
+    for source in [name for name in survey.held if armies[name] > 1]:
+        for target in survey.targets(source):
+            chance = survey.odds(source, target).win(armies[source] - 1, armies[target])
+            if chance >= survey.weights.safe:
                 options.append((chance * (survey.net(source, target) + card), chance, source, target))
     for worth, chance, source, target in sorted(options, reverse=True):
         if pays(survey, source, target, worth, chance):

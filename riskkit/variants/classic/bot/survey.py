@@ -58,7 +58,7 @@ class Odds:
 
     def __init__(self, combat: Combat) -> None:
         self.converts = combat.converts
-        self._wins: list[list[float]] = win_table(TABLE_SIZE, TABLE_SIZE, combat).tolist()
+        self.wins: list[list[float]] = win_table(TABLE_SIZE, TABLE_SIZE, combat).tolist()
         means = (combat.round(TABLE_SIZE, defenders).moments[0] for defenders in (1, TABLE_SIZE))
         self._last, self._each = (lost / killed if killed else HOPELESS for lost, killed in means)
 
@@ -67,7 +67,7 @@ class Odds:
         if attackers > TABLE_SIZE or defenders > TABLE_SIZE:
             larger = max(attackers, defenders)
             attackers, defenders = attackers * TABLE_SIZE // larger, defenders * TABLE_SIZE // larger
-        return self._wins[attackers][defenders]
+        return self.wins[attackers][defenders]
 
     def cost(self, defenders: int) -> float:
         """About how many armies a large force loses in beating these."""
@@ -112,6 +112,7 @@ class Survey:
             else:
                 self.holders[name] = holder
                 self.incomes[holder] += continent.bonus
+        self._musters = {side: round(weights.muster * income) for side, income in self.incomes.items()}
         share = strength[seat] / max(sum(strength.values()) - strength[None], 1)
         self.kill = min(weights.kill + weights.share * share + weights.impatience * position.round, 1.2)
         self.kill_neutral = min(weights.impatience * position.round, self.kill)  # a neutral never attacks
@@ -232,15 +233,19 @@ class Survey:
     def danger(self, territory: str, taken: str | None = None) -> tuple[int, float, Odds | None]:
         """The most armies that are likely to attack a territory from next door, the stake, and their odds."""
         if (found := self._dangers.get((territory, taken))) is None:
-            worst, owner, muster = (0, ""), self.owner, self.weights.muster
-            for name in self.targets(territory):
+            worst, source, owner, armies, musters = 0, "", self.owner, self.armies, self._musters
+            for name in self._targets.get(territory) or self.targets(territory):
                 if name != taken and (holder := owner[name]) is not None:
-                    threat = self.armies[name] - 1 + round(muster * self.incomes[holder]), name
-                    if threat > worst:
-                        worst = threat
+                    threat = armies[name] - 1 + musters[holder]
+                    if threat > worst or (threat == worst and name > source):
+                        worst, source = threat, name
             found = 0, 0.0, None
-            if worst[0]:
-                found = worst[0], self.stake(territory, taken), self.odds(worst[1], territory, False)
+            if worst:
+                found = (
+                    worst,
+                    self.stake(territory, taken),
+                    self._same_odds or self.odds(source, territory, False),
+                )
             self._dangers[territory, taken] = found
         return found
 
@@ -250,7 +255,7 @@ class Survey:
 
     def risk(self, territory: str, armies: int, taken: str | None = None) -> float:
         """The expected loss from leaving so many armies in a territory until the next turn."""
-        threat, stake, odds = self.danger(territory, taken)
+        threat, stake, odds = self._dangers.get((territory, taken)) or self.danger(territory, taken)
         return stake * odds.win(threat, armies) if odds else 0
 
     def net(self, source: str, target: str) -> float:
@@ -269,15 +274,17 @@ class Survey:
         """The worth of the conquests that a stack could make one after another, each the best next door."""
         total, reach, seen = 0.0, 1.0, [source, taken]
         defenders, nets, same_odds, safe = self.armies, self._nets, self._same_odds, self.weights.safe
-        while armies >= 2 and len(seen) < DEPTH + 2:
+        for _ in range(DEPTH):
+            if armies < 2:
+                break
             best, choice, attackers = 0.0, None, int(armies) - 1
             for target in self._targets.get(source) or self.targets(source):
-                if target in seen or ((net := nets.get(target)) and net <= best):
+                if ((net := nets.get(target)) and net <= best) or target in seen:
                     continue
-                odds = same_odds or self.odds(source, target)
-                if (chance := odds.win(attackers, defenders[target])) < safe:
-                    continue
-                if (worth := chance * (net or self.net(source, target))) > best:
+                odds, defending = same_odds or self.odds(source, target), defenders[target]
+                small = attackers <= TABLE_SIZE >= defending
+                chance = odds.wins[attackers][defending] if small else odds.win(attackers, defending)
+                if chance >= safe and (worth := chance * (net or self.net(source, target))) > best:
                     best, choice = worth, (target, chance, odds)
             if choice is None:
                 break

@@ -53,7 +53,7 @@ class GroundPlan(Survey):
             return 30 + worth - max(deficit, 0) + self.armies[name] / 2
         if not self.is_safe(name):
             return 0
-        boarding = any(self.room_aboard(cell) for cell in lanes if cell in self.cells)
+        boarding = any(map(self.room_aboard, filter(self.cells.__contains__, lanes)))
         return 20 * boarding + 5 * bool(lanes) + 3 * (name in self.chart.ports) + self.prize_of(region)
 
     def strike(self) -> Advice | None:

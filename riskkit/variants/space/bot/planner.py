@@ -19,8 +19,11 @@ class Plan(ShipPlan, GroundPlan):
 
 
 def plan(view: View, rng: Random, style: Style | None = None) -> Advice:
-    prompt, rules, seat = view.prompt, view.rules, view.player
-    assert prompt is not None and seat is not None and isinstance(rules, SpaceRules)
+    prompt, seat = view.prompt, view.player
+    assert prompt is not None and seat is not None
+    if prompt.kind == "advance":
+        return Advice(Advance(), "A fleet is strongest together.")
+    rules: SpaceRules = view.rules  # type: ignore[assignment]
     kind, details = Plan if prompt.kind == "act" else GroundPlan, prompt.details
     side = StyledPlan(rules, seat, style) if style else kind(rules, seat)
     match prompt.kind:
@@ -32,8 +35,6 @@ def plan(view: View, rng: Random, style: Style | None = None) -> Advice:
             return side.trade() or Advice(KeepCards(), "The cards make no set.")
         case "move_in":
             return side.move_in(details["source"], details["target"], details["most"])
-        case "advance":
-            return Advice(Advance(), "A fleet is strongest together.")
     advice = None
     if prompt.kind == "act":
         assert isinstance(side, ShipPlan)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from riskkit.kit import Advice, View, distances_to
+from riskkit.kit import Advice, View, distances_from
 from riskkit.odds.display import percent
 from riskkit.variants.space.actions.fleets import Engage, Fly
 from riskkit.variants.space.actions.shipping import Build, Load, Unload, Unloading
@@ -17,8 +17,7 @@ STEP_COST = 5  # a cell of distance counts as so many defenders
 @lru_cache(maxsize=2048)
 def steps_around(chart: Chart, blocked: tuple[str, ...], goal: str) -> Mapping[str, int]:
     """The moves to a goal from each cell that can reach it without entering a blocked one."""
-    lanes = {here: [n for n in chart.lanes[here] if n not in blocked] for here in chart.cells}
-    return distances_to(lanes, [goal])
+    return distances_from(chart.approaches | dict.fromkeys(blocked, ()), [goal])
 
 
 class ShipPlan(FleetSurvey):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 from riskkit.odds import Combat, battle
 from riskkit.variants.space.combat import Fleet, FleetCombat, Unit, line_up
@@ -72,7 +73,11 @@ class Survey:
         self.rules, self.seat, self.chart, self.options = rules, seat, rules.chart, rules.options
         position = self.position = rules.position
         self.owner, self.armies, self.ships = position.owner, position.armies, position.ships
-        self.land, self.cells = rules.land_of(seat), rules.cells_of(seat)
+        self.land = rules.land_of(seat)
+        self.cells: list[str] = []
+        self.enemies: list[str] = []  # the cells that others hold
+        for cell in compress(self.ships, self.ships.values()):
+            (self.cells if self.owner[cell] == seat else self.enemies).append(cell)
         self._resistance: dict[Region, int] = {}
 
     def foes(self, place: str) -> list[str]:
@@ -104,7 +109,10 @@ class Survey:
         return sum([self.armies[name] - 1 for name in region if self.owner[name] == self.seat])
 
     def cargo(self, cell: str) -> int:
-        return sum([ship.cargo for ship in self.ships[cell]])
+        total = 0
+        for ship in self.ships[cell]:  # quicker than sum, for so few
+            total += ship.cargo
+        return total
 
     def room_aboard(self, cell: str) -> int:
         """The most infantry that one ship in a cell can take."""
@@ -133,7 +141,6 @@ class FleetSurvey(Survey):
             tuple(rules.kinds.values()), self.options.ship_speed
         )
         self.capacity = self.transport.capacity or 1
-        self.enemies = [cell for cell in self.chart.cells if self.owner[cell] not in (None, seat)]
 
     def distance(self, source: str, goal: str) -> int:
         return self.chart.distances[source].get(goal, len(self.chart.cells))
