@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from sys import intern
 from typing import TYPE_CHECKING, get_args
 
 from riskkit.arguments import match_name
@@ -33,12 +34,13 @@ class Geography(Frozen):
     """The part of a `Board` that its drawing and its survey are made from."""
 
     def __init__(self, spec: MapSpec) -> None:
-        listed = spec.territories
+        # Names are looked up all the time, which is quickest when equal ones are the same object.
+        listed = {intern(name): entry for name, entry in spec.territories.items()}
         self.name: str = spec.name
         self.about: str = spec.about
         self.territories: tuple[str, ...] = tuple(listed)
         self.neighbors: dict[str, tuple[str, ...]] = {
-            name: tuple(sorted(entry.borders + entry.one_way)) for name, entry in listed.items()
+            name: tuple(map(intern, sorted(entry.borders + entry.one_way))) for name, entry in listed.items()
         }
         self.continent_of: dict[str, str] = {
             name: entry.continent for name, entry in listed.items() if entry.continent is not None

@@ -141,7 +141,7 @@ def _roll(rules: Rules[Any, Any], dice: Round, fight: Fight) -> Steps[tuple[Roun
     """The round as it is fought, since a looking defender picks its dice, and both sides' faces."""
     if isinstance(dice, LookingRound):
         return (yield from _roll_in_turn(rules, dice, fight))
-    if rules.roll_at_once and (at_once := rules.roll_at_once(dice.sides)):
+    if rules.at_once and (at_once := rules.at_once.roll(dice.sides)):
         return dice, at_once
     faces = yield from rules.roll(
         dice.sides,

@@ -77,7 +77,11 @@ class Move:
     @property
     def path(self) -> tuple[str, ...]:
         """The territories to click for this move, in order."""
-        return tuple([place for name in self._path_fields if (place := getattr(self, name)) is not None])
+        path: tuple[str, ...] = ()
+        for name in self._path_fields:  # quicker than a comprehension, for so few
+            if (place := getattr(self, name)) is not None:
+                path += (place,)
+        return path
 
     def describe(self, names: Sequence[str]) -> str:
         """The move in words; `names` are the players'."""

@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cache
+from sys import intern
 from typing import Annotated, Any, Self, TypeAlias, TypeVar
 
 import msgspec
@@ -55,6 +56,13 @@ class Position(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     def decode(cls, data: bytes) -> Self:
         return msgspec.json.decode(data, type=cls)
 
+    def _interned(self) -> Self:
+        """Itself, keyed by the board's own strings. Equal ones would be compared letter by letter."""
+        for name in _by_territory(type(self)):
+            entries = getattr(self, name)
+            setattr(self, name, dict(zip(map(intern, entries), entries.values(), strict=True)))
+        return self
+
     def copy(self) -> Self:
         """A copy that shares nothing with this one."""
         return copy_struct(self)
@@ -96,6 +104,11 @@ def schema(position_type: type[Position]) -> inspect.Type:
 def title_of(node: inspect.Type) -> str | None:
     """Which of the types above a node of a schema is, if any."""
     return (node.extra_json_schema or {}).get("title") if isinstance(node, inspect.Metadata) else None
+
+
+@cache
+def _by_territory(kind: type[Position]) -> list[str]:
+    return [each.name for each in schema(kind).fields if title_of(each.type) == "by territory"]  # type: ignore[attr-defined]
 
 
 def empty_fields(kind: type[Position], board: Board, players: int) -> dict[str, Any]:

@@ -135,6 +135,10 @@ class Dice(Prompt):
 _pick = lru_cache(maxsize=1024, typed=True)(Pick)
 
 
+def draw_one(candidates: Sequence[str | int], rng: Random) -> Pick:
+    return _pick(candidates[int(rng.random() * len(candidates))])
+
+
 class Draw(Prompt):
     """A draw of one of the `candidates`, each entry as likely as the next."""
 
@@ -147,8 +151,7 @@ class Draw(Prompt):
         return Distribution({each: candidates.count(each) for each in candidates})
 
     def sample(self, rng: Random) -> Pick:
-        candidates = self.candidates()
-        return _pick(candidates[int(rng.random() * len(candidates))])
+        return draw_one(self.candidates(), rng)
 
     @property
     def count(self) -> int:

@@ -1,7 +1,7 @@
 """Drives the rules' generators, and keeps the record from which any moment can be replayed."""
 
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -12,9 +12,9 @@ from msgspec import Struct
 from riskkit.arguments import whole
 from riskkit.engine.answers import Answer, Guess, read_move
 from riskkit.engine.events import Event, GameOver, Result
-from riskkit.engine.moves import Aside, IllegalMove, Move, Roll
+from riskkit.engine.moves import Aside, IllegalMove, Move, Pick, Roll
 from riskkit.engine.position import Position
-from riskkit.engine.prompts import TURN_ORDER, Decision, Dice, Draw, Prompt, Steps, roll_dice
+from riskkit.engine.prompts import TURN_ORDER, Decision, Dice, Draw, Prompt, Steps, draw_one, roll_dice
 from riskkit.engine.rules import LIMITS, Rolled, Rules, Setup
 
 MAX_SEED = 2**63 - 1
@@ -84,7 +84,7 @@ class Referee:
         """Replay `answers` from the position `start`, which follows the `past` turns."""
         self.setup, self.seed, self.turns = setup, seed, past
         self._max_steps = setup.options.max_steps
-        self._open_turn(setup.position_type.decode(start))
+        self._open_turn(setup.position_type.decode(start)._interned())
         for answer in answers:
             self.replay(answer)
 
@@ -191,13 +191,13 @@ class Referee:
                 self.prompt, self.result = None, over.result
 
     def send(self, answer: Answer, hurry: bool = False) -> None:
-        """Record an answer and run on to the next prompt. In a `hurry`, fights roll without one."""
+        """Record an answer and run on to the next prompt. In a `hurry`, open chance needs none."""
         answers, rules, asked = self.turns[-1].answers, self.rules, self.prompt
         self.unfinished = True
         answers.append(answer)
         rules.position.mid_turn = True
         fog = self.fog and asked and (rules.witnesses(asked), len(rules.events))
-        rules.roll_at_once = self.roll_at_once if hurry and not fog else None
+        rules.at_once = self if hurry and not fog else None
         try:
             if type(asked) is not Decision:
                 self.prompt = self._steps.send(answer)
@@ -215,7 +215,7 @@ class Referee:
             self._open_turn(rules.position)
         except GameOver as over:
             self.prompt, self.result = None, over.result
-        self.unfinished, rules.roll_at_once = False, None
+        self.unfinished, rules.at_once = False, None
 
     def _mark_step(self, witnesses: Collection[int] | None, logged: int) -> None:
         """A step in fog is known to those who see the prompt before it or after it, or one of its events."""
@@ -265,7 +265,7 @@ class Referee:
             self.prompt = self._steps.send(closing_move(prompt))
         rules.finish("undecided", (), LIMITS, "A turn went on for {n} steps with nobody to ask.", n=limit)
 
-    def roll_at_once(self, sides: tuple[int, ...]) -> tuple[int, ...] | None:
+    def roll(self, sides: tuple[int, ...]) -> tuple[int, ...] | None:
         """Roll and record dice as if their prompt had been answered; None if that must be left to `send`."""
         turn = self.turns[-1]
         if len(turn.answers) + 1 - self._last_move >= self._max_steps:
@@ -274,6 +274,14 @@ class Referee:
         turn.answers.append(faces)
         turn.rolls.append((sides, faces))
         return faces
+
+    def draw(self, candidates: Sequence[Any]) -> Pick | None:
+        """Likewise, draw one of some candidates."""
+        answers = self.turns[-1].answers
+        if len(answers) + 1 - self._last_move >= self._max_steps:
+            return None
+        answers.append(pick := draw_one(candidates, self.dice))
+        return pick
 
     def _open_turn(self, position: Position) -> None:
         """Run to the first prompt, through any turns that ask nothing."""
@@ -288,7 +296,7 @@ class Referee:
                 self._begin(position, pause=False)
                 # At a turn's first prompt the position must be one that `position=` can start from.
                 if not self.rules.asks_first and position.encode() != start:
-                    self._begin(type(position).decode(start), pause=True)
+                    self._begin(type(position).decode(start)._interned(), pause=True)
                 return
             except StopIteration:
                 continue

@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from random import Random
-from typing import Any, ClassVar, Generic, Literal, NoReturn, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NoReturn, Protocol, Self, TypeAlias, TypeVar
 
 from msgspec import UNSET
 from msgspec.structs import asdict
@@ -19,7 +19,7 @@ from riskkit.caching import cached_property
 from riskkit.engine import options as engine_options
 from riskkit.engine.actions import Action
 from riskkit.engine.events import Event, GameOver, Result
-from riskkit.engine.moves import Aside, Move
+from riskkit.engine.moves import Aside, Move, Pick
 from riskkit.engine.options import OptionsT, option_fields
 from riskkit.engine.position import (
     P,
@@ -174,6 +174,13 @@ def _in_force(*actions: Any) -> dict[str, type[Action[Any, Any]]]:
     return {kind.name: kind for kind in actions}
 
 
+class Chance(Protocol):
+    """Rolls and draws without a prompt, where a run would answer it from the seed. None leaves it to one."""
+
+    def roll(self, sides: tuple[int, ...]) -> tuple[int, ...] | None: ...
+    def draw(self, candidates: Sequence[Any]) -> Pick | None: ...
+
+
 class Rules(ABC, Generic[P, OptionsT]):
     """A game's rules, bound to one position.
 
@@ -213,8 +220,7 @@ class Rules(ABC, Generic[P, OptionsT]):
         self.made: dict[tuple[str, int], int] = {}  # for actions with a `per_turn`, by name and seat
         self._actions = _in_force(*self.actions)  # type: ignore[arg-type]
         self.out_of_moves: set[int] = set()  # the seats that have stalled in this turn
-        # Set while a run would answer any roll from the seed, so that fights need not pause for their dice.
-        self.roll_at_once: Callable[[tuple[int, ...]], tuple[int, ...] | None] | None = None
+        self.at_once: Chance | None = None
 
     # What a game defines.
 
@@ -436,6 +442,8 @@ class Rules(ABC, Generic[P, OptionsT]):
         self, sides: tuple[int, ...], rule: str, text: str, /, *, secret: bool = False, **details: Any
     ) -> Steps[tuple[int, ...]]:
         """Roll one die for each entry of `sides`."""
+        if not secret and self.at_once and (rolled := self.at_once.roll(sides)):
+            return rolled
         faces: tuple[int, ...] = yield Dice("dice", None, rule, text, details, self.names, secret, sides)
         if not secret:
             self.rolls.append((sides, faces))
@@ -450,6 +458,8 @@ class Rules(ABC, Generic[P, OptionsT]):
         """Pick one candidate at random. A lone candidate needs no draw."""
         if len(candidates) == 1:
             return candidates[0]
+        if self.at_once and (pick := self.at_once.draw(candidates)):
+            return pick.outcome  # type: ignore[return-value]
         return (yield from self._draw(lambda: candidates, rule, text, details, False))
 
     def draw_secretly(self, deck: Callable[[], Sequence[Drawn]], rule: str, text: str, /) -> Steps[Drawn]:
@@ -506,7 +516,7 @@ class Rules(ABC, Generic[P, OptionsT]):
         """These rules on a copy of the position, with an empty log."""
         twin = copy(self)
         twin.position, twin.events, twin.rolls = self.position.copy(), [], []
-        twin.made, twin.roll_at_once = dict(self.made), None
+        twin.made, twin.at_once = dict(self.made), None
         return twin
 
     def play_turn(self, pause: bool = False, resume: bool = False) -> Steps[None]:

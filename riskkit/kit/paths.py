@@ -34,6 +34,15 @@ def distances_to(exits: Exits, goals: Iterable[str]) -> dict[str, int]:
 
 def steps_toward(exits: Exits, source: str, goals: Iterable[str]) -> list[str]:
     """The neighbors that begin a shortest path from `source` to a goal; none if there is no path."""
-    steps = distances_to(exits, (goal for goal in goals if goal != source))
-    nearest = min((steps[there] for there in exits[source] if there in steps), default=None)
-    return [there for there in exits[source] if there in steps and steps[there] == nearest]
+    wanted, seen = set(goals), {source}
+    level = {there: {there} for there in exits[source]}  # each with the first steps that lead to it
+    while level:
+        if reached := wanted.intersection(level):
+            return [there for there in exits[source] if any(there in level[goal] for goal in reached)]
+        seen.update(level)
+        level, before = {}, level
+        for here, firsts in before.items():
+            for there in exits[here]:
+                if there not in seen:
+                    level[there] = level[there] | firsts if there in level else firsts
+    return []

@@ -272,6 +272,13 @@ class Pool:
     def places(self) -> dict[Faces, int]:
         return FrozenDict((hand, place) for place, hand in enumerate(self.hands))
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.__reduce__()[1])
+
+    def __hash__(self) -> int:
+        return self._hash
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Pool, tuple(getattr(self, each.name) for each in fields(self))
 
@@ -295,7 +302,7 @@ class Dice:
 
     @property
     def has_rerolls(self) -> bool:
-        return any(pool.reroll for pool in self.pools)
+        return bool(self.pools[0].reroll or self.pools[1].reroll)
 
 
 def _like_hands(dice: int, sides: int) -> list[tuple[Faces, int]]:

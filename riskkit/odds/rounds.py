@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import product
-from math import comb
+from math import comb, prod
 from operator import itemgetter
 from typing import Any, TypeAlias
 
@@ -15,6 +15,7 @@ from riskkit.caching import cached_property
 from riskkit.frozen import FrozenDict
 from riskkit.odds.dice import SIDES, Choice, Dice, Faces, Pair, Save, Side, all_faces
 from riskkit.odds.distribution import Distribution
+from riskkit.odds.solver import Array
 from riskkit.odds.solver.budget import FEWER_DICE, Budget
 from riskkit.odds.solver.counting import count_successes, counting_work
 from riskkit.odds.solver.rerolls import Policy, policy_of, policy_work
@@ -23,7 +24,7 @@ Defense: TypeAlias = int | tuple[int, int]  # a number of dice, or (dice, armies
 
 LOSSES = ("attacker loses", "defender loses")
 SUCCESSES = ("attacker's successes", "defender's successes")
-THROWS_KEPT = 1_296  # all those of four dice; each takes over a kilobyte, and a study meets many rounds
+THROWS_KEPT = 216  # those of three dice; more seldom recur, and a study meets many rounds
 HITS_KEPT = 50_000
 
 
@@ -69,7 +70,7 @@ class Round(Dice):
         faces = _checked(faces, self.sides)
         split = len(self.attack_sides)
         throw = Throw(self, faces[:split], faces[split:])
-        if len(self._throws) < THROWS_KEPT:
+        if self._throws or prod(self.sides) <= THROWS_KEPT:
             self._throws[faces] = throw
         return throw
 
@@ -242,7 +243,7 @@ class Offer:
     @cached_property
     def best(self) -> Choice:
         """The choice that the calculators assume."""
-        return self.choices[0 if self.forced else self.throw._chosen()[0]]
+        return self.choices[0 if self.forced else self.throw._chosen(policy_of(self.throw.round._dice))[0]]
 
 
 @dataclass(frozen=True)
@@ -319,9 +320,9 @@ class Throw:
             return Throw(self.round, faces[0], faces[1], own, choice[0])
         return Throw(self.round, faces[0], faces[1], own + 1)
 
-    def _chosen(self, policy: Policy | None = None) -> tuple[int, dict[Pair, int]]:
+    def _chosen(self, policy: Policy) -> tuple[int, Array]:
         assert self.offer
-        own, policy = SIDES.index(self.offer.side), policy or policy_of(self.round._dice)
+        own = SIDES.index(self.offer.side)
         return policy.choose(own, (self.attack, self.defense), self.rerolled if own == self.turn else None)
 
     def outlook(self, choice: Choice | None = None, policy: Policy | None = None) -> Distribution[Pair]:
@@ -329,8 +330,12 @@ class Throw:
         if choice is not None:
             falls = Distribution(dict.fromkeys(all_faces(self.sides(choice)), 1))
             return falls.then(lambda faces: self._after(choice, faces).outlook(None, policy), SUCCESSES)
-        weights = self._chosen(policy)[1] if self.offer else {self.successes: 1}
-        return Distribution(weights, SUCCESSES)
+        if not self.offer:
+            return Distribution({self.successes: 1}, SUCCESSES)
+        policy = policy or policy_of(self.round._dice)
+        return Distribution(
+            dict(zip(policy.results, self._chosen(policy)[1].tolist(), strict=True)), SUCCESSES
+        )
 
     def losses(self, choice: Choice | None = None) -> Distribution[Pair]:
         """The final (attacker losses, defender losses) after `choice`, saves included."""

@@ -58,15 +58,19 @@ def _redraws(pool: Pool) -> _Redraws:
     count, scale = len(pool.sides), lcm(*pool.sides)
     shape = (count, max(pool.sides), len(pool.hands))
     found = _Redraws(np.zeros(shape, int), np.zeros(shape, int), np.zeros((*shape, count), int))
+    rows = []
     for place, hand in enumerate(pool.hands):
         rising = pool.order(hand)[::-1]
         for rank, die in enumerate(rising):
             for face in range(pool.sides[die]):
                 faces = (*hand[:die], face + 1, *hand[die + 1 :])
                 now = pool.order(faces)[::-1]
-                found.hand[rank, face, place] = pool.place(faces)
-                found.ways[rank, face, place] = scale // pool.sides[die]
-                found.ranks[rank, face, place] = [now.index(each) for each in rising]
+                rows.append(
+                    (rank, face, place, pool.place(faces), scale // pool.sides[die], *map(now.index, rising))
+                )
+    table = np.array(rows)
+    where = tuple(table.T[:3])
+    found.hand[where], found.ways[where], found.ranks[where] = table[:, 3], table[:, 4], table[:, 5:]
     return found
 
 
@@ -126,15 +130,15 @@ class Policy:
         ways = np.array(list(self.dice.pools[0].hands.values()), object)
         return dict(zip(self.results, ways @ self._by_attack_hand.astype(object), strict=True))
 
-    def choose(self, own: int, faces: tuple[Faces, Faces], again: int | None) -> tuple[int, dict[Pair, int]]:
-        """The place of a side's best choice among its choices, and the weights of the successes that follow.
+    def choose(self, own: int, faces: tuple[Faces, Faces], again: int | None) -> tuple[int, Array]:
+        """The place of a side's best choice among its choices, and the weights of the `results` after it.
 
         `again` is the die that it has re-rolled once already.
         """
         pools = self.dice.pools
         stage = self._stages[own][None if again is None else pools[own].order(faces[own])[::-1].index(again)]
         place = pools[own].place(faces[own]), pools[1 - own].place(faces[1 - own])
-        return int(stage.picks[place]), dict(zip(self.results, stage.weights[place].tolist(), strict=True))
+        return int(stage.picks[place]), stage.weights[place]
 
 
 _small_policy, _large_policy = lru_cache(maxsize=4096)(Policy), lru_cache(maxsize=2)(Policy)

@@ -202,7 +202,7 @@ class ApocalypsePosition(HordePosition):
         return [
             name
             for name, armies in self.armies.items()
-            if (own := armies[seat]) and not horde[name] and (own == sum(armies) or owner(name) == seat)
+            if armies[seat] and not horde[name] and (armies[seat] == sum(armies) or owner(name) == seat)
         ]
 
     def headquarters_of(self, seat: int) -> list[str]:

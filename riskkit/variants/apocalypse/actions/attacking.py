@@ -178,7 +178,7 @@ class Fighting(TurnAction[A]):
     def check_fight(self, fight: Engagement) -> None:
         world = self.rules
         self.check_able(fight)
-        if fight.across and (ban := world.scenario.entry_ban(world, self.seat, fight.target)):
+        if fight.source != fight.target and (ban := world.scenario.entry_ban(world, self.seat, fight.target)):
             raise ban
         if fight.defender is None:
             if ban := world.scenario.attack_ban(world, self.seat):

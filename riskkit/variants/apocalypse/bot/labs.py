@@ -51,19 +51,22 @@ class Research(Front):
 
     def open_borders(self, territory: str) -> list[str]:
         """Those through which the plague could still come."""
-        position = self.position
-        near = (name for name in self.world.borders[territory] if name not in position.markers)
-        return [name for name in near if not position.barricade(territory, name)]
+        return [
+            name
+            for name in self.world.borders[territory]
+            if name not in self.banned
+            and (territory, name) not in self.walls_up
+            and (name, territory) not in self.walls_up
+        ]
 
     @cached_property
     def sealed(self) -> str | None:
         """The team's refuge, once there is one."""
         position = self.position
-        walled = (
-            () if self.world.options.cure_required else dict.fromkeys(w.source for w in position.barricades)
-        )
-        safe = (n for n in walled if position.troops(n) and not (position.horde[n] or self.open_borders(n)))
-        return next(safe, None)
+        for name, _ in () if self.world.options.cure_required else self.walls_up:
+            if not position.horde[name] and any(position.armies[name]) and not self.open_borders(name):
+                return name
+        return None
 
     @cached_property
     def refuge(self) -> str | None:
@@ -122,17 +125,16 @@ class Research(Front):
 
     def attempts(self) -> Ideas:
         position, turn = self.position, self.turn
-        for lab in self.held:
+        for lab in [name for name in self.held if position.supplies[name] or name in position.headquarters]:
             if lab in turn.researched or lab in turn.closed or not position.stores(lab):
                 continue
             if position.owner(lab) not in (None, self.seat):
                 continue
             moves: list[SeekCure | SeekCureAcross] = [SeekCure(lab)] if position.horde[lab] else []
             moves += [SeekCureAcross(lab, site) for site in self.beside(lab)]
-            odds = {move: self.finds(move) for move in moves}
-            if any(odds.values()):
-                move = max(odds, key=odds.__getitem__)
-                yield Advice(move, f"It risks nothing, and finds a part {percent(odds[move])} of the time.")
+            if any(odds := list(map(self.finds, moves))):
+                move = moves[odds.index(best := max(odds))]
+                yield Advice(move, f"It risks nothing, and finds a part {percent(best)} of the time.")
 
     def finds(self, move: SeekCure | SeekCureAcross) -> float:
         kind: Any = SeekingCure if isinstance(move, SeekCure) else SeekingCureAcross

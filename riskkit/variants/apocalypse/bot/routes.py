@@ -56,6 +56,7 @@ class Roads:
         nearest, best = steps.get(source, FAR), list[str]()
         waiting = [(nearest, nearest, source, moves_now, best, False)]
         seen = {source: moves_now}  # the most moves with which a territory was reached
+        stops = {source: may_stay(source) if moves_now < moves and source in steps else None}
         while waiting:
             bound, ahead, here, left, leg, stopped = heappop(waiting)
             if stopped and left == moves and ahead < nearest:
@@ -63,10 +64,11 @@ class Roads:
                 if ahead <= near:
                     break
             for there in self.exits[here]:
-                had = seen.get(there, 0)
-                if had < moves and there in steps and (stays := may_stay(there)) is not None:
+                if there not in seen:
+                    seen[there], stops[there] = 0, may_stay(there) if there in steps else None
+                if (stays := stops[there]) is not None:
                     after = moves if stays else left - 1
-                    if after > had:
+                    if after > seen[there]:
                         seen[there], to_go = after, steps[there]
                         onward = leg if stopped else [*leg, there]
                         heappush(

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from math import inf
 from operator import attrgetter
 from typing import TypeAlias
 
@@ -25,6 +24,7 @@ from riskkit.variants.apocalypse.state import Engagement, Turn
 Ideas: TypeAlias = Iterator[Advice]  # in order of preference; the first legal one is played
 ENOUGH_FOR_A_SIEGE = 6
 ENDS = attrgetter("source", "target")
+UNBEGUN = Turn()
 ENDING = Advice(EndTurn(), "Nothing else is worth its risk this turn.")
 REINFORCING = Advice(Reinforce(), "New armies are worth more than supplies now.")
 
@@ -37,13 +37,12 @@ class Strategy(ABC):
         position, seat = world.position, prompt.player
         self.world, self.position, self.prompt, self.seat = world, position, prompt, seat
         self.style = style
-        self.turn: Turn = prompt.details.get("turn") or Turn()
+        self.turn: Turn = prompt.details.get("turn") or UNBEGUN
         self.held = {name: armies[seat] for name, armies in position.armies.items() if armies[seat]}
         self.banned = self.shunned() if position.markers else ()
-        walls = tuple(map(ENDS, position.barricades))
-        self.roads = roads(world.board, self.banned, walls)
+        self.walls_up: tuple[tuple[str, str], ...] = tuple(map(ENDS, position.barricades))
+        self.roads = roads(world.board, self.banned, self.walls_up)
         self.exits = self.roads.exits
-        self._spaces: dict[str, float] = {}  # for armies on their way; -inf where it is not safe
 
     @cached_property
     def attacks(self) -> Attacking:
@@ -113,14 +112,11 @@ class Strategy(ABC):
 
     def first_leg(self, source: str, steps: Distances, armies: int, supplies: int = 0) -> list[str]:
         """The way to the next stop of an army's route, which may lead through allies and around them."""
-        room, turn, moves, spaces = self.marching.room, self.turn, self.world.options.moves, self._spaces
+        room, turn, moves = self.marching.room, self.turn, self.world.options.moves
 
         def may_stay(name: str) -> bool | None:
-            if name not in spaces:
-                space = room(name) if self.is_safe(name) else -inf
-                spaces[name] = inf if space is None else space
-            if spaces[name] > -inf:
-                return spaces[name] >= armies
+            if self.is_safe(name):
+                return (space := room(name)) is None or space >= armies
             return (not steps[name] and self.may_storm(name, armies)) or None
 
         now = turn.moves

@@ -334,14 +334,21 @@ class World(HordeRules[ApocalypsePosition, ApocalypseOptions, ScenarioHooks]):
 
     def note_holders(self) -> None:
         """Remember who owns each headquarters, so as to see when one changes hands."""
-        self.holders: dict[str, int | None] = {}
-        for name in self.position.headquarters:  # quicker than a comprehension, for so few
-            self.holders[name] = self.position.owner(name)
+        position = self.position
+        self.holders = {name: position.owner(name) for name in position.headquarters}
 
     def hand_over_headquarters(self) -> None:
-        before = self.holders
+        position, before = self.position, self.holders
+        for name in position.headquarters:
+            holder, armies = before.get(name), position.armies[name]
+            alone = holder is not None and 0 < armies[holder] == sum(armies) + position.horde[name]
+            if not alone and (name not in before or position.owner(name) != holder):
+                break
+        else:
+            if len(before) == len(position.headquarters):
+                return
         self.note_holders()
-        for name, owner in self.holders.items() if self.holders != before else ():
+        for name, owner in self.holders.items():
             if owner is not None and owner != before.get(name, owner):
                 razed = len(self.position.headquarters_of(owner)) > self.most_headquarters
                 text = "{who:name} razes" if razed else "{who:name} commandeers"

@@ -102,14 +102,12 @@ class Researching(TurnAction[S]):
     """What attempts at the cure within a territory and across a border have in common."""
 
     def labs(self) -> list[str]:
-        return [
-            name
-            for name, armies in self.position.armies.items()
-            if armies[self.seat] and self.position.stores(name)
-        ]
+        position, seat = self.position, self.seat
+        return [name for name, armies in position.armies.items() if armies[seat] and position.stores(name)]
 
     def fight_of(self, move: S) -> Engagement:
-        return Engagement(self.seat, None, move.path[0], move.path[-1])
+        path = move.path
+        return Engagement(self.seat, None, path[0], path[-1])
 
     def dice(self, move: S) -> Round:
         world, fight = self.rules, self.fight_of(move)
@@ -117,7 +115,8 @@ class Researching(TurnAction[S]):
         return combat.round(self.position.attackers(fight), DEFENSE_DICE)
 
     def check(self, move: S) -> None:
-        position, fight, lab = self.position, self.fight_of(move), move.path[0]
+        position, fight = self.position, self.fight_of(move)
+        lab = fight.source
         self.require(
             position.owner(lab) in (None, self.seat), f"Only the owner of {lab} can use its supplies."
         )

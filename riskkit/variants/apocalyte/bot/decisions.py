@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
+from math import inf, sqrt
 from operator import itemgetter
 from random import Random
 from typing import Any
@@ -78,8 +79,13 @@ def _set_up(world: World, prompt: Decision, rng: Random, weights: Weights) -> Ad
 
 
 def _place(values: Evaluation, prompt: Prompt, actions: Actions) -> Advice:
-    armies = prompt.details["left"]
-    name = max(prompt.details["room"], key=lambda name: values.gain(name, armies))
+    armies, best = prompt.details["left"], (-inf, 0, "")
+    hopes = [(values.hope(name), -rank, name) for rank, name in enumerate(prompt.details["room"])]
+    for hope, rank, name in sorted(hopes, reverse=True):
+        if hope * sqrt(armies) < best[0]:
+            break
+        best = max(best, (values.gain(name, armies), rank, name))
+    name = best[2]
     return Advice(Place(name, armies), f"From {name} these armies can do the most good.")
 
 
@@ -100,24 +106,42 @@ def _splits(spare: int, full: int, fine: bool) -> list[tuple[int, int]]:
 
 
 def _best_march(values: Evaluation, marching: Marching) -> March | None:
-    position, seat, site = values.position, values.seat, values.site
-    least, found = WORTH_MOVING_AFAR if values.is_remote() else WORTH_MOVING, []
-    for source, present in position.armies.items():
+    """Of equal moves, the first in the order of the board."""
+    best, most, first = None, WORTH_MOVING_AFAR if values.is_remote() else WORTH_MOVING, -1
+    for hope, rank, source, spare, ends in _stacks(values, marching):
+        if hope < most:
+            break
+        start, full = values.site(source), values.position.supplies[source] and marching.most_supplies(source)
+        for armies, load in _splits(spare, full, values.weights.fine_splits):
+            leaving, is_haul = start.worth(-armies, -load) - start.now, load and source in values.wanted
+            size = sqrt(armies)
+            for hope, target in ends:
+                total = leaving + values.hauled(source, target, load)[0] if is_haul else leaving
+                if total + hope * size < most:
+                    continue
+                end = values.site(target)
+                total += end.worth(armies, load) - end.now
+                better = total > most or (total == most and rank < first)
+                if better and marching.allows(move := March(source, target, armies, load)):
+                    best, most, first = move, total, rank
+    return best
+
+
+def _stacks(
+    values: Evaluation, marching: Marching
+) -> list[tuple[float, int, str, int, list[tuple[float, str]]]]:
+    """Those that can move, the most hopeful first: its hope, rank, place and size, and each target's hope."""
+    position, seat, found = values.position, values.seat, []
+    for rank, (source, present) in enumerate(position.armies.items()):
         if not (present[seat] and sum(present) + position.horde[source] > 1):
             continue
-        if not (targets := values.open_to(marching.destinations(source), source)):
-            continue
-        full = position.supplies[source] and marching.most_supplies(source)
-        start, ends = site(source), [*map(site, targets)]
-        for armies, load in _splits(marching.spare(source), full, values.weights.fine_splits):
-            leaving, is_haul = start.worth(-armies, -load) - start.now, load and source in values.wanted
-            for end in ends:
-                hauled = values.hauled(source, end.name, load)[0] if is_haul else 0.0
-                if (total := leaving + hauled + (end.worth(armies, load) - end.now)) > least:
-                    found.append((total, source, end.name, armies, load))
-    found.sort(key=itemgetter(0), reverse=True)
-    moves = (March(*each[1:]) for each in found)
-    return next(filter(marching.allows, moves), None)
+        if targets := values.open_to(marching.destinations(source), source):
+            spare, ends = marching.spare(source), [(values.hope(name), name) for name in targets]
+            may_gain_by_leaving = source in values.wanted or values.hope(source) == inf
+            found.append(
+                (inf if may_gain_by_leaving else max(ends)[0] * sqrt(spare), rank, source, spare, ends)
+            )
+    return sorted(found, key=itemgetter(0), reverse=True)
 
 
 def _fetch(values: Evaluation, marching: Marching) -> March | None:

@@ -1,6 +1,7 @@
 """What a position is worth to the players, territory by territory, counted in armies."""
 
 from itertools import chain
+from math import inf
 
 from riskkit.caching import cached_property
 from riskkit.variants.apocalyte.bot import sites
@@ -33,7 +34,7 @@ class Appraisal:
             self.kill = weights.rioter
         else:
             armies, horde = sum(chain(*position.armies.values())), sum(position.horde.values())
-            self.kill = max(weights.kill, min(BOLDNESS * armies / (horde or 1), 8))
+            self.kill = max(weights.kill, min(BOLDNESS * armies / max(horde, 1), 8))
 
     @cached_property
     def hauls(self) -> dict[str, list[Haul]]:
@@ -82,7 +83,6 @@ class Evaluation(Appraisal):
         self.outlooks = sites.known_outlooks(
             weights, world.board, self.walls, tuple(self.targets), self.errands, ships
         )
-        self.uses = sites.Uses([*self.targets.values()])
         self._sites: dict[str, Site] = {}
 
     def _threats(self) -> dict[str, Threats]:
@@ -112,14 +112,15 @@ class Evaluation(Appraisal):
             return self._sites[name]
         position, targets = self.position, self.targets
         site = self._sites[name] = Site(
-            self.stakes, self.seat, name, position.armies[name], position.supplies[name]
+            self.stakes, self.seat, position.armies[name], position.supplies[name]
         )
         site.waiting, site.wanted = name in self.errands, name in self.wanted if self.wanted else None
         if position.horde[name] or name in self.ships:
             site.front = targets[name] if name in targets else self.front(name)
         else:
             site.front, site.threats = None, self.threats.get(name, ())
-            site.outlook, site.uses = self.outlooks[name], self.uses
+            site.outlook = outlook = self.outlooks[name]
+            site.nearest = [(share, targets[target]) for share, target in outlook.targets]
         site.now = site.worth(0, 0)
         return site
 
@@ -127,6 +128,16 @@ class Evaluation(Appraisal):
         """What it is worth to add some of one's own armies to a territory."""
         site = self.site(name)
         return site.worth(armies, 0) - site.now
+
+    def hope(self, name: str) -> float:
+        """About the most that one army could add to a territory. More add as the root of their number."""
+        if self.weights.hope is None or self.position.horde[name] or name in self.threats:
+            return inf
+        return (
+            inf
+            if name in self.ships or name in self.errands
+            else self.weights.hope * self.outlooks[name].pull
+        )
 
     def is_remote(self) -> bool:
         """Whether every army that can move is far from all that needs doing."""

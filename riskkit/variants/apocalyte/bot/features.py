@@ -60,8 +60,8 @@ def _fights(world: World, troops: dict[str, int]) -> dict[str, float]:
             near += share
             supplied += share * min(position.supplies[name], WELL_SUPPLIED) / WELL_SUPPLIED
         if count and name in hordes:
-            prospect = odds.prospect(count, hordes[name], position.supplies[name])
-            kills, losses = kills + prospect.kills, losses + prospect.losses
+            killed, lost, _ = odds.prospect(count, hordes[name], position.supplies[name])
+            kills, losses = kills + killed, losses + lost
     return {
         "armies near the horde": log((near + 1) / total),
         "supplied armies near the horde": log((supplied + 1) / total),

@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 
@@ -17,12 +17,8 @@ from riskkit.variants.apocalyte.state import WELL_SUPPLIED, ApocalyteOptions, Si
 MOST = 30  # larger armies are judged as this many
 
 
-class Prospect(NamedTuple):
-    """The mean net kills and net losses, and the chance of clearing the territory, all discounted."""
-
-    kills: float
-    losses: float
-    cleared: float
+# The mean net kills and net losses, and the chance of clearing the territory, all discounted.
+Prospect: TypeAlias = tuple[float, float, float]
 
 
 @lru_cache(maxsize=64)
@@ -50,7 +46,7 @@ def prospects(
         rewards[armies, horde] = kills, losses, cleared
     onward = patience * transitions((size, size), step).T
     solved = spsolve((eye_array(size * size) - onward).tocsc(), rewards.reshape(-1, 3)).reshape(rewards.shape)
-    return [[Prospect(*cell) for cell in row] for row in solved.tolist()]
+    return [[*map(tuple, row)] for row in solved.tolist()]
 
 
 class Odds:

@@ -79,10 +79,11 @@ class Front(dict[tuple[int, int, int], float]):
 class Outlook:
     """The targets nearest to a territory, and the share of each worth that counts from there."""
 
-    targets: list[tuple[float, int]]  # by their place among all targets
+    targets: list[tuple[float, str]]
     errand: float
     nearness: float
     rush: float
+    pull: float  # the largest share, of a target or an errand
 
 
 class Outlooks(dict[str, Outlook]):
@@ -92,52 +93,42 @@ class Outlooks(dict[str, Outlook]):
         self, weights: Weights, board: Board, walls: Names, targets: Names, errands: Names, ships: Names
     ) -> None:
         self.weights, self.distance = weights, distance_table(board, walls)
-        self.targets = {name: place for place, name in enumerate(targets)}
-        self.errands, self.ships = errands, ships
+        self.targets, self.errands, self.ships = set(targets), errands, ships
 
     def __missing__(self, name: str) -> Outlook:
         weights, steps, per_step = self.weights, self.distance[name], self.weights.per_step
         most = min(len(self.targets), TARGETS_CONSIDERED)
         nearest = list(islice(filter(self.targets.__contains__, steps), most))
+        shares = [(per_step ** steps[target], target) for target in nearest]
+        errand = per_step ** min(map(steps.__getitem__, self.errands)) if self.errands else 0.0
         self[name] = outlook = Outlook(
-            [(per_step ** steps[target], self.targets[target]) for target in nearest],
-            per_step ** min(map(steps.__getitem__, self.errands)) if self.errands else 0.0,
+            shares,
+            errand,
             weights.drift_step ** steps[nearest[0]] if nearest else 0.0,
             weights.rush * weights.drift_step ** steps[self.ships[0]] if self.ships else 0.0,
+            max(shares[0][0], errand) if shares else errand,
         )
         return outlook
-
-
-class Uses(dict[tuple[int, int, int], tuple[float, list[float]]]):
-    """What each (seat, armies, supplies) would add to the best of some fronts, and to each."""
-
-    def __init__(self, fronts: list[Front]) -> None:
-        self.fronts = fronts
-
-    def __missing__(self, stack: tuple[int, int, int]) -> tuple[float, list[float]]:
-        gains = [front[stack] for front in self.fronts]
-        self[stack] = found = max([0.0, *gains]), gains
-        return found
 
 
 class Site:
     """One territory as one player sees it. Without the horde, it is a base for the fronts around it."""
 
     __slots__ = (
-        "armies", "front", "name", "now", "outlook", "seat", "stakes", "supplies", "threats", "troops",
-        "uses", "waiting", "wanted",
+        "armies", "front", "nearest", "now", "outlook", "seat", "stakes", "supplies", "threats", "troops",
+        "waiting", "wanted",
     )  # fmt: skip
     front: Front | None
     outlook: Outlook
-    uses: Uses  # at the targets
+    nearest: list[tuple[float, Front]]  # each with the share of its worth that counts from here
     threats: Threats
     waiting: bool  # whether its supplies wait for armies
     wanted: bool | None  # whether its supplies are wanted somewhere; None if no supplies are
     now: float
 
-    def __init__(self, stakes: Stakes, seat: int, name: str, armies: list[int], supplies: int) -> None:
+    def __init__(self, stakes: Stakes, seat: int, armies: list[int], supplies: int) -> None:
         self.stakes, self.seat, self.armies, self.supplies = stakes, seat, armies, supplies
-        self.name, self.troops = name, sum(armies)
+        self.troops = sum(armies)
 
     def worth(self, armies: int, supplies: int) -> float:
         """Its worth with so many more of the player's armies, and supplies."""
@@ -174,12 +165,10 @@ class Site:
                 continue
             if spare == troops:
                 spare -= 1
-            top, gains = self.uses[seat, spare, load]
+            stack = seat, spare, load
             best = outlook.errand and weights.courier * (spare if spare < 3 else 3) / 3 * outlook.errand
-            for share, place in outlook.targets:
-                if share * top <= best:
-                    break
-                if (fight := share * gains[place]) > best:
+            for share, front in self.nearest:
+                if (fight := share * front[stack]) > best:
                     best = fight
             best = best + drift * spare * outlook.nearness + outlook.rush * spare
             total += best

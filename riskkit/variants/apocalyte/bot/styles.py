@@ -7,7 +7,7 @@ from random import Random
 
 from riskkit.kit import Advice, View
 from riskkit.variants.apocalyte.bot.decisions import plan
-from riskkit.variants.apocalyte.bot.weights import PLAIN, Weights
+from riskkit.variants.apocalyte.bot.weights import Weights
 from riskkit.variants.apocalyte.rules import World
 from riskkit.variants.apocalyte.scenarios import Aliens, Demons, Infection, Meteor, Mutants, Zombies
 
@@ -113,7 +113,7 @@ def _is_mopping_up(world: World) -> bool:
 
 def _style(change: Callable[[Weights], Weights]) -> Callable[[View, Random], Advice]:
     """A plan with each scenario's tuned weights, changed. Any other horde starts from the planner's."""
-    return partial(_styled, {kind: change(weights) for kind, weights in TUNED.items()}, change(PLAIN))
+    return partial(_styled, {kind: change(weights) for kind, weights in TUNED.items()}, change(Weights()))
 
 
 def _styled(known: Mapping[type, Weights], other: Weights, view: View, rng: Random) -> Advice:

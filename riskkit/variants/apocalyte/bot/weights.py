@@ -43,6 +43,9 @@ class Weights:
     drift_step: float = 0.36  # like `per_step`, for those three
     gathering: float = 0.0  # the cost of idle armies, which is least when they stand together
     fine_splits: bool = False  # whether to try more ways to split it
+    # The most that it is expected to add to a front, over the root of its size. Places where even that would
+    # not beat the best move so far are passed over. None weighs them all.
+    hope: float | None = None
 
     # The starting armies, which go where the sum of these weights is highest.
     starting_stack: int | None = None  # the most for one territory, while others have room
@@ -54,4 +57,4 @@ class Weights:
     borders: float = 0.0  # for each neighbor
 
 
-PLAIN = Weights()
+PLAIN = Weights(hope=12)

@@ -32,7 +32,7 @@ def changes(dice: Round, attacking: bool) -> Distribution[tuple[int, int]]:
 
 
 def strongest_first(situation: Situation) -> Situation:
-    return situation._replace(armies=tuple(sorted(situation.armies, reverse=True)))
+    return Situation(tuple(sorted(situation.armies, reverse=True)), *situation[1:])
 
 
 def after_rounds(
@@ -52,7 +52,7 @@ def after_rounds(
         if not own or not now.horde:
             return Distribution({now: 1})
         return changes(scenario.dice(options, now, attacking), attacking).map(
-            lambda net: now._replace(armies=(own - net[0], *allies), horde=now.horde - net[1])
+            lambda net: Situation((own - net[0], *allies), now.horde - net[1], *now[2:])
         )
 
     for _ in range(rounds):

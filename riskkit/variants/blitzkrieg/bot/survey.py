@@ -88,6 +88,7 @@ class Survey:
     def __init__(self, census: Census, seat: int) -> None:
         self.rules, self.seat, self.exits = census.rules, seat, census.exits
         self.lands, self.troops = census.lands[seat], census.troops[seat]
+        self.owned = set(self.lands)
         options = self.options = self.rules.options
         self.per_kill = options.division_cost + options.invasion_cost
         self.per_step = max(1, options.invasion_cost + options.conquest_cost - options.territory_value)
@@ -154,12 +155,11 @@ class Survey:
 
     def slack(self, goals: Collection[str], kept: Collection[str], bank: int) -> int:
         """The most that a bank leaves for the way between the goals, if all else is sold or sent to fight."""
-        options, lands = self.options, self.lands
+        options, lands = self.options, self.owned
         slack = bank + (sum(self.troops.values()) - 1) * options.division_cost
         slack += len(self.centers) * options.space_center_value
+        slack += options.territory_value * len(lands.difference(kept))
         unsold = 0
-        for name in lands:
-            slack += options.territory_value * (name not in kept)
         for name in goals:
             if name not in lands:
                 slack -= self.tolls.get(name, self.per_step)
@@ -170,7 +170,7 @@ class Survey:
         """Take all the goals without selling any of `kept`; None if the bank is too small for that."""
         if (slack := self.slack(goals, kept, bank)) < 0:
             return None
-        horizon, exits, owned = slack + 1, self.exits, set(self.lands)  # a journey may overstate by one
+        horizon, exits, owned = slack + 1, self.exits, self.owned.copy()  # a journey may overstate by one
         ways = self._reach(horizon)
         ways = ways[0].copy(), ways[1].copy()
         journey, before = ways

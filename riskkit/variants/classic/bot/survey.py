@@ -95,12 +95,15 @@ class Survey:
         self.incomes: dict[int | None, int] = {}
         owner, armies, land, strength = self.owner, self.armies, self.land, self.strength
         for side in rules.seats:
-            land[side], strength[side] = [], 0
+            land[side] = []
         for name, holder in owner.items():
             land[holder].append(name)
-            strength[holder] += armies[name]
         self.held = land[seat]
         for holder, names in land.items():
+            total = 0
+            for name in names:  # quicker than sum
+                total += armies[name]
+            strength[holder] = total
             earned = len(names) // options.territories_per_army
             self.incomes[holder] = earned if earned > options.least_income else options.least_income
         self.holders: dict[str, int | None] = {}  # of whole continents
