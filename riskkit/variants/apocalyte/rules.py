@@ -191,6 +191,12 @@ class Scenario(HordeScenario):
         return []
 
 
+@lru_cache(maxsize=1024)
+def _shipped_dice(scenario: Scenario, options: ApocalyteOptions, situation: Any, attacking: bool) -> Round:
+    """They are the same in every round."""
+    return scenario.dice(options, Situation(*situation), attacking)
+
+
 class World(HordeRules[ApocalytePosition, ApocalyteOptions, Scenario]):
     """The rules of Apocalyte, bound to a position. A scenario's hooks get it as `world`."""
 
@@ -279,7 +285,10 @@ class World(HordeRules[ApocalytePosition, ApocalyteOptions, Scenario]):
         )
 
     def dice(self, territory: str, seat: int, *, attacking: bool) -> Round:
-        return self.scenario.dice(self.options, self.situation(territory, seat), attacking)
+        situation = self.situation(territory, seat)
+        if self.setup.variant.shipped:
+            return _shipped_dice(self.scenario, self.options, situation[:-1], attacking)
+        return self.scenario.dice(self.options, situation, attacking)
 
     def actions_open(self, phase: str, seat: int, turn: Turn) -> list[Action[Any, Any]]:
         """A phase's actions, with those that end it last. There are none once it could only be ended."""

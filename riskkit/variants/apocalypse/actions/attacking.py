@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from heapq import heappop, heappush
 from itertools import groupby
 from operator import itemgetter
@@ -15,7 +15,7 @@ from riskkit.kit import Action, EndTurn, Fact, Form, Move, MoveIn, Seat, Steps, 
 from riskkit.kit.battles import MOST_ARMIES, losses_logged
 from riskkit.odds import Combat, Round, battle
 from riskkit.odds.display import plural
-from riskkit.variants.apocalypse.actions.defending import FULL_STRENGTH, fight_once, gets_through
+from riskkit.variants.apocalypse.actions.defending import FULL_STRENGTH, fight_once, gets_through, roll_once
 from riskkit.variants.apocalypse.rules.combats import scoring
 from riskkit.variants.apocalypse.rules.world import ATTACKS, BARRICADES, CLOSING, CONQUEST, ENGAGING, World
 from riskkit.variants.apocalypse.state import ApocalypsePosition, Engagement, Turn
@@ -68,6 +68,7 @@ def enemy_of(fight: Engagement) -> Enemy:
     return HORDE if fight.defender is None else fight.defender
 
 
+@lru_cache(maxsize=1024)
 def attack_move(fight: Engagement, to_the_end: bool = False) -> Attack | AttackWithin:
     if fight.across:
         return Attack(fight.source, fight.target, enemy_of(fight), fight.dice, to_the_end)
@@ -238,9 +239,11 @@ class Fighting(TurnAction[A]):
         world.note(ATTACKS, text, kind="attack", enemy=world.name_of(fight.defender), **fight.sides)
         while True:
             self.turn.count(fight, fight.defender is None)
-            if not (yield from gets_through(world, fight)):
+            if fight.defender is None:  # the horde neither opposes nor chooses its dice
+                yield from roll_once(world, fight, dice)
+            elif not (yield from gets_through(world, fight)):
                 return
-            if self.position.defenders(fight):
+            elif self.position.defenders(fight):
                 yield from fight_once(world, fight, self.turn.defenses)
             # Between players nothing else would end a fight in which nobody can be hurt.
             if not (move.to_the_end and self.can_fight(fight) and (fight.with_horde or any(dice.moments[0]))):

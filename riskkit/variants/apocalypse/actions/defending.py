@@ -56,14 +56,14 @@ def fight_once(world: World, fight: Engagement, defenses: dict[int | None, int])
     """One roll. A defending player chooses their dice, unless they have settled on some for this turn."""
     seat, dice = fight.defender, world.next_roll(fight, defenses.get(fight.defender))
     if seat is None or seat in defenses or (most := len(dice.defense_sides)) == 1:
-        return _roll(world, fight, dice)
+        return roll_once(world, fight, dice)
     text = "{who:name}, {target} is attacked by {enemy}. Choose your dice."
     defending = world.action(Defending, seat, fight=fight, most=most, defenses=defenses)
     details: dict[str, Any] = {"enemy": world.name_of(fight.attacker), "target": fight.target, "most": most}
     return world.ask("defend", seat, ATTACKS, text, defending, who=seat, fight=fight, **details)
 
 
-def _roll(world: World, fight: Engagement, dice: Round) -> Steps[None]:
+def roll_once(world: World, fight: Engagement, dice: Round) -> Steps[None]:
     clash = world.fight(fight)
     world.take_losses(fight, dice, (yield from fight_round(world, dice, clash)), clash.rule)
 
@@ -100,7 +100,7 @@ class Defending(Action[World, Defend]):
     def perform(self, move: Defend) -> Steps[None]:
         if move.standing:
             self.defenses[self.seat] = move.dice
-        return _roll(self.rules, self.fight, self.rules.next_roll(self.fight, move.dice))
+        return roll_once(self.rules, self.fight, self.rules.next_roll(self.fight, move.dice))
 
 
 # Opposing.

@@ -7,6 +7,8 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
+from msgspec import UNSET
+
 from riskkit.board import Board
 from riskkit.caching import cached_property
 from riskkit.engine import IllegalMove, Setup
@@ -340,9 +342,7 @@ class World(HordeRules[ApocalypsePosition, ApocalypseOptions, ScenarioHooks]):
     def hand_over_headquarters(self) -> None:
         position, before = self.position, self.holders
         for name in position.headquarters:
-            holder, armies = before.get(name), position.armies[name]
-            alone = holder is not None and 0 < armies[holder] == sum(armies) + position.horde[name]
-            if not alone and (name not in before or position.owner(name) != holder):
+            if position.owner(name) != before.get(name, UNSET):
                 break
         else:
             if len(before) == len(position.headquarters):

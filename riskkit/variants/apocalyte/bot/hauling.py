@@ -48,10 +48,19 @@ def hauls(world: World, distance: Distances, spare: int = PLAIN.spare_supplies) 
         needs = {missile_site(world, distance): options.missile_supplies + spare}
     else:
         return {}
-    free = {name: count for name, count in position.supplies.items() if count}
-    trips = []
-    for name in free:
-        steps, delay = distance[name], min(position.horde[name], 6) / 3
+    piles = [(name, count, position.horde[name]) for name, count in position.supplies.items() if count]
+    return _hauls(distance, tuple(needs.items()), *piles)
+
+
+@lru_cache(maxsize=4)
+def _hauls(
+    distance: Distances, depots: tuple[tuple[str, int], ...], *piles: tuple[str, int, int]
+) -> dict[str, list[Haul]]:
+    """Each pile has its territory, its supplies and the horde there."""
+    needs, free, trips = dict(depots), {}, []
+    for name, count, horde in piles:
+        free[name] = count
+        steps, delay = distance[name], (horde if horde < 6 else 6) / 3
         trips += [(steps[depot] and steps[depot] + delay, name, depot) for depot in needs]
     wanted: dict[str, list[Haul]] = {}
     for effort, name, depot in sorted(trips):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskkit.caching import cached_property
+from riskkit.engine.rules import is_shipped
 from riskkit.kit import net_losses
 from riskkit.odds import Combat, Distribution, Probability, Round
 from riskkit.variants.apocalyte.rules import Scenario
@@ -44,20 +45,28 @@ def after_rounds(
 ) -> Distribution[Situation]:
     """Where things stand once the first player has attacked so often, or the horde has, at the strongest."""
 
-    @cache
-    def one_round(now: Situation) -> Distribution[Situation]:
-        if not attacking:
-            now = strongest_first(now)
-        own, *allies = now.armies
-        if not own or not now.horde:
-            return Distribution({now: 1})
-        return changes(scenario.dice(options, now, attacking), attacking).map(
-            lambda net: Situation((own - net[0], *allies), now.horde - net[1], *now[2:])
-        )
-
+    shipped = is_shipped(type(scenario)) and is_shipped(type(options))
+    step = partial(_known_round, scenario, options, attacking)
+    one_round = step if shipped else cache(partial(_next_round, *step.args))  # a user's options may not hash
     for _ in range(rounds):
         start = start.then(one_round)
     return start
+
+
+def _next_round(
+    scenario: Scenario, options: ApocalyteOptions, attacking: bool, now: Situation
+) -> Distribution[Situation]:
+    if not attacking:
+        now = strongest_first(now)
+    own, *allies = now.armies
+    if not own or not now.horde:
+        return Distribution({now: 1})
+    return changes(scenario.dice(options, now, attacking), attacking).map(
+        lambda net: Situation((own - net[0], *allies), now.horde - net[1], *now[2:])
+    )
+
+
+_known_round = lru_cache(maxsize=1024)(_next_round)
 
 
 # A border.

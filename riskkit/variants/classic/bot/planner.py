@@ -212,7 +212,7 @@ def splits(survey: Survey, source: str, target: str, armies: int, least: int) ->
     if most == least or survey.targets(source) in ([], [target]):
         return [most]
     half, guard = armies // 2, armies - survey.threat(source, target)
-    return sorted({most, least, min(max(half, least), most), min(max(guard, least), most)}, reverse=True)
+    return sorted({most, least, *[n for n in (half, guard) if least < n < most]}, reverse=True)
 
 
 def split(survey: Survey, source: str, target: str, armies: int, amounts: list[int]) -> int:

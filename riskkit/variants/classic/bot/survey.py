@@ -162,12 +162,8 @@ class Survey:
 
     def _parts(self, target: str) -> tuple[float, ...]:
         """A worth for each of the `MOTIVES`."""
-        weights, mission, holder, name = (
-            self.weights,
-            self.mission,
-            self.owner[target],
-            self.continent_of.get(target),
-        )
+        weights, mission = self.weights, self.mission
+        holder, name = self.owner[target], self.continent_of.get(target)
         pull = breach = finish = capital = wide = 0.0
         if name:
             pull = (self._continents.get(name) or self.continent(name))[1]
@@ -201,14 +197,8 @@ class Survey:
         """How many of a continent's territories you lack, and the part of its worth that each carries."""
         if (found := self._continents.get(name)) is None:
             continent, owner, armies = self.rules.board.continents[name], self.owner, self.armies
-            seat, team, missing, theirs, mine, shared = (
-                self.seat,
-                self.team,
-                0,
-                0,
-                self.incomes[self.seat],
-                False,
-            )
+            seat, team, mine = self.seat, self.team, self.incomes[self.seat]
+            missing, theirs, shared = 0, 0, False
             for each in continent.territories:
                 if owner[each] == seat:
                     mine += armies[each]
@@ -268,7 +258,8 @@ class Survey:
             kill = self.kill_neutral if self.owner[target] is None else self.kill
             if self.weights.leader and self.owner[target] is not None:
                 kill += self.weights.leader * self.lead(self.owner[target])
-            net = sum(self._parts(target)) + kill * defenders - odds.cost(defenders)
+            land, pull, breach, finish, capital, wide = self._parts(target)
+            net = land + pull + breach + finish + capital + wide + kill * defenders - odds.cost(defenders)
             if self._same_odds:
                 self._nets[target] = net
         return net
@@ -299,4 +290,5 @@ class Survey:
 
     def post(self, territory: str, armies: int, taken: str | None = None) -> float:
         """What so many armies in a territory are good for, in attack and in defense."""
-        return self.campaign(territory, armies, taken) - self.risk(territory, armies, taken)
+        risk = self.risk(territory, armies, taken)
+        return self.campaign(territory, armies, taken) - risk if armies >= 2 else 0.0 - risk
