@@ -1,10 +1,10 @@
-"""Are the coach's chances right? It is asked in games between planners, which are then played out.
+"""Are the coach's chances right? It is asked in games between planners, and its advice is played out.
 
-    python run.py python -m benchmarks.calibration [GAME ...] [--games 400] [--seed 1]
+    python run.py python -m benchmarks.calibration [GAME ...] [--asks 150] [--seeds 1 2]
 
-In each fifth of the range, this gives how many points more often the games were won than the coach said. The
-evaluation is asked as every turn of some fixed rounds begins; `advise`, which costs far more, once or twice a
-game. A game's turns share its outcome, so the intervals go by games.
+In each fifth of the range, this gives how many points more often the games were won than `advise` said of
+its best move. It is asked as turns of some fixed rounds begin, until each fifth of the evaluation has had its
+share. A game gives a fifth one position at most, and each is played out with dice of its own.
 """
 
 import argparse
@@ -19,63 +19,100 @@ from riskkit.study.estimates import Z
 from riskkit.study.runner import game_seed
 
 ROUNDS = (1, 2, 3, 4, 6, 8, 11, 16, 23, 32)
-FEWEST = 20  # games in a fifth, for it to be shown
-Said = list[tuple[int, float, bool]]  # the game, the chance, and whether it came true
+SHARES = (0.6, 1, 1, 1, 0.6)  # outcomes vary less in the outer fifths, so those need fewer positions
+ASKING = 0.5  # the chance of asking, where it may be
+GAMES_AN_ASK = 3  # a fifth that is rarer than this stays short
+# A team's lost game can drag on, so one in ODDS of the hopeless ones is played out, and counts so many times.
+HOPELESS_ROUND, HOPELESS, ODDS = 8, 0.01, 5
+Said = list[tuple[int, float, float]]  # the game's seed, the chance, and its wins
 
 
-def play(name: str, number: int, seed: int, effort: float) -> tuple[Said, Said]:
+def fifth_of(chance: float) -> int:
+    return min(int(5 * chance), 4)
+
+
+def chance_now(game: rk.Game, evaluation: Evaluation, seat: int) -> float:
+    return evaluation.judge(game.setup.rules(game.position), seat)[0]
+
+
+def wins(game: rk.Game, evaluation: Evaluation, seat: int, rng: Random) -> int:
+    """Let planners finish a game that stands at the start of a turn."""
+    weight = 1
+    while game.variant.cooperative and not game.result:
+        if game.position.round >= HOPELESS_ROUND and chance_now(game, evaluation, seat) < HOPELESS:
+            weight = 0 if rng.randrange(ODDS) else ODDS
+            break
+        game.run("planner", until="round")
+    return weight and weight * (seat in game.run("planner").winners)
+
+
+def follow(game: rk.Game, evaluation: Evaluation, effort: float, rng: Random) -> tuple[float, int]:
+    """What the coach says of its best move, and what comes of it."""
+    advice, turn = rk.advise(game, seed=rng.getrandbits(32), effort=effort), game.moment.turn
+    best, seat, game = advice.choices[0], advice.player, game.fork(rng.getrandbits(32))
+    game.play(best.move)
+    if game.moment.turn == turn:
+        game.run([best.bot if each == seat else "planner" for each in range(len(game.players))], until="turn")
+    return best.value.value, wins(game, evaluation, seat, rng)
+
+
+def play(name: str, number: int, seed: int, effort: float, wanted: list[float]) -> Said:
+    """Ask in one game, and strike its positions off those `wanted` for each fifth."""
     team, seed = find_variant(name).cooperative, game_seed("calibration", seed, number)
     game = rk.new_game(name, 3 if team else 4, preset="balanced" if team else None, seed=seed)
     game.run("planner", until="turn")
-    evaluation, rng = Evaluation(game.view(None).rules), Random(seed)
-    judged, advised = [], []
-    while not game.result and (position := game.position).round <= ROUNDS[-1]:
-        rules, turn = game.setup.rules(position), game.moment.turn
-        if position.round in ROUNDS:
-            judged += [(seat, evaluation.judge(rules, seat)[0]) for seat in evaluation.seats(rules)]
-            if effort and rng.random() < 0.06:
+    evaluation, rng, said = Evaluation(game.view(None).rules), Random(seed), []
+    unasked = {fifth for fifth, count in enumerate(wanted) if count > 0}
+    while unasked and not game.result and (position := game.position).round <= ROUNDS[-1]:
+        turn, seat = game.moment.turn, position.player
+        if position.round in ROUNDS and seat is not None and rng.random() < ASKING:
+            if (fifth := fifth_of(chance := chance_now(game, evaluation, seat))) in unasked:
+                unasked.remove(fifth)
                 game.run(until="decision")
                 if not game.result:
-                    advice = rk.advise(game, seed=seed, effort=effort)
-                    advised.append((advice.player, advice.choices[0].value.value))
-        if game.moment.turn == turn:
+                    wanted[fifth] -= 1
+                    said.append((seed, *follow(game, evaluation, effort, rng)))
+            if team and chance < HOPELESS:
+                break
+        if not game.result and game.moment.turn == turn:
             game.run("planner", until="turn")
-    winners = game.run("planner").winners
-    return tuple([(number, chance, seat in winners) for seat, chance in said] for said in (judged, advised))
+    return said
 
 
 def fifths(said: Said) -> str:
-    games, chances, won = np.array(said).reshape(-1, 3).T
+    games, chances, won = np.array(said).T
     cells = []
     for fifth in range(5):
-        inside = np.minimum(5 * chances, 4).astype(int) == fifth
-        _, which = np.unique(games[inside], return_inverse=True)
-        if len(set(which)) < FEWEST:
+        inside = np.array([fifth_of(each) == fifth for each in chances])
+        errors, (_, which) = (won - chances)[inside], np.unique(games[inside], return_inverse=True)
+        if len(errors) < 20:
             cells.append("–")
             continue
-        errors = (won - chances)[inside]
         error = np.linalg.norm(np.bincount(which, errors - errors.mean())) / len(errors)
-        cells.append(f"{100 * errors.mean():+.0f} ± {100 * Z * error:.0f}")
+        cells.append(f"{100 * errors.mean():+.1f} ± {100 * Z * error:.0f}")
     return " | ".join(cells)
+
+
+def measure(name: str, asks: int, seed: int, effort: float) -> Said:
+    wanted, said = [asks * share for share in SHARES], []
+    for number in range(GAMES_AN_ASK * asks):
+        if max(wanted) > 0:
+            said += play(name, number, seed, effort, wanted)
+    return said
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", default=rk.games())
-    parser.add_argument("--games", type=int, default=400)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--effort", type=float, default=0.02, help="of advise; 0 leaves it out")
+    parser.add_argument("--asks", type=int, default=150, help="in each middle fifth, for each seed")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2])
+    parser.add_argument("--effort", type=float, default=0.05)
     arguments = parser.parse_args()
-    every: Said = []
-    for place, name in enumerate(arguments.names):
-        games = [play(name, number, arguments.seed, arguments.effort) for number in range(arguments.games)]
-        print(
-            f"| {find_variant(name).title} | {fifths([row for game in games for row in game[0]])} |",
-            flush=True,
-        )
-        every += [(place * len(games) + row[0], *row[1:]) for game in games for row in game[1]]
-    if every:
-        print(f"| `advise`, {len(every):,} times in all of these | {fifths(every)} |")
+    for name in arguments.names:
+        said = [
+            row for seed in arguments.seeds for row in measure(name, arguments.asks, seed, arguments.effort)
+        ]
+        print(f"| {find_variant(name).title} | {len(said):,} | {fifths(said)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from statistics import fmean
 from time import perf_counter
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from riskkit.arguments import positive
-from riskkit.coach.candidates import Line, exact_lines, lines
+from riskkit.coach.candidates import PLANNER, Line, exact_lines, lines
 from riskkit.coach.evaluation import CONTEXT, Evaluation
 from riskkit.coach.rollouts import TRUSTED, Rollouts
 from riskkit.coach.search import Search, distinct, stake, standard_error, varied
@@ -32,7 +33,8 @@ EXACT_SHARE = 0.25  # of the work, where rollouts need not rank the moves
 class Choice:
     """A move, the chance of winning after it, and why. `behind` is what the best move gains over it.
 
-    `exact` is the calculator's figure, where one ranks the moves.
+    `exact` is the calculator's figure, where one ranks the moves. The chance supposes that `bot` plays the
+    rest of the player's turn, and planners from then on.
     """
 
     move: Move
@@ -41,6 +43,7 @@ class Choice:
     behind: Estimate
     reason: str
     exact: Fact | None = None
+    bot: str = PLANNER
 
 
 def points(mean: float, error: float, count: int) -> Estimate:
@@ -97,7 +100,7 @@ class Analysis(Result):
         words = Counter(map(decision.words_for, line.moves))
         gap = replace(gap, low=max(gap.low, -1), high=min(gap.high, 1))
         text = "; ".join(each + f" ({times} times)" * (times > 1) for each, times in words.items())
-        return Choice(line.moves[0], text, value, gap, self._reason(line, shown[0]), line.exact)
+        return Choice(line.moves[0], text, value, gap, self._reason(line, shown[0]), line.exact, line.bot)
 
     def _reason(self, line: Line, best: Line) -> str:
         if line.exact:
@@ -237,7 +240,7 @@ class Adviser(Work):
         self._played, held = played, [*exact, *filter(None, [played])]
         rollouts = Rollouts(view, seed, evaluation)
         self._search = Search(rollouts, exact or varied(lines(view, seed), SHOWN), budget, SHOWN, held)
-        self._pieces = self._search.run()
+        self._pieces = chain(self._search.run(), () if played else self._search.steady())
 
     @property
     def progress(self) -> float:

@@ -13,6 +13,11 @@ from riskkit.coach.rollouts import Rollout, Rollouts
 
 MOST_LINES, FEWEST_LINES, ROLLOUTS_A_LINE = 32, 4, 10
 FEWEST_ROLLOUTS, MOST_ROLLOUTS = 3, 4000
+STEADY, STEADY_ROLLOUTS = (
+    0.05,
+    24,
+)  # the standard error that any effort aims for, and the most rollouts for it
+USUAL_VARIANCE = 0.04  # of a rollout's chance in an even game
 ADAPTING = 0.4  # the share of the budget for whole games, where they are needed
 # In units of an even game's chance; they shrink as it is decided. Before any rollout, a line is taken to be
 # a little worse than the first, and the evaluation to miss small differences whatever their number.
@@ -68,6 +73,15 @@ class Search:
                 ranked = self.ranked(self.live)
                 best = [*ranked[: len(ranked) // 2], *distinct(ranked)[: self._kept]]
                 self.live = list(dict.fromkeys([self.first, *self._held, *best]))
+
+    def steady(self) -> Iterator[None]:
+        """After a short race, play the first line until its chance is steady. Noise would exaggerate it."""
+        results = self.results[self.first]
+        while len(results) < STEADY_ROLLOUTS:
+            if standard_error(self.chances(self.first), USUAL_VARIANCE * stake(self.level)) <= STEADY:
+                return
+            results.append(self.rollouts.play(self.first, len(results)))
+            yield
 
     def _extend(self, count: int) -> Iterator[None]:
         for line in self.live:
