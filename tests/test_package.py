@@ -29,7 +29,7 @@ MAY_IMPORT = {
     "meetings": {"odds", "board", "engine", "kit", "variants", "study", "coach", "ui", "classroom"},
     "outbreaks": {"odds", "board", "engine", "kit", "variants", "study", "ui"},
 }
-BELOW_ALL = {"arguments", "frozen", "resources", "storage"}
+BELOW_ALL = {"arguments", "caching", "frozen", "resources", "storage"}
 
 
 def test_importing_loads_nothing_heavy():

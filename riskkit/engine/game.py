@@ -11,7 +11,7 @@ from riskkit.arguments import folded, match_name, plain, whole
 from riskkit.board import Board
 from riskkit.engine import saves
 from riskkit.engine.answers import Answer
-from riskkit.engine.bots import BotRandom, find_bot, only_glances
+from riskkit.engine.bots import BotRandom, Planner, find_bot, only_glances
 from riskkit.engine.events import Event, Result
 from riskkit.engine.moves import Aside, IllegalMove, Move, MoveList
 from riskkit.engine.options import Options
@@ -220,7 +220,8 @@ class Game:
         if not shipped:
             return referee.accept(bot(View(referee, player, Game), rng))
         prompt.passed = None
-        move = bot(Glance(referee, player), rng)
+        glance = Glance(referee, player)
+        move = bot.advise(glance, rng).move if type(bot) is Planner else bot(glance, rng)
         if move is not prompt.passed:
             prompt.check(move)
         return Aside(player, move) if prompt.offers and prompt.is_offer(move) else move

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import compress
+from functools import lru_cache
+from itertools import compress, repeat
 from typing import Any
 
 from riskkit.engine.fight import note_throw, roll_saves, throw_dice
@@ -183,7 +184,7 @@ class Marching(Action[World, March]):
     def destinations(self, source: str) -> list[str]:
         """The neighbors, and what lies beyond those that can be crossed."""
         neighbors = self.rules.board.neighbors
-        if set(self.position.markers).isdisjoint(neighbors[source]):
+        if not self.position.markers or set(self.position.markers).isdisjoint(neighbors[source]):
             return list(neighbors[source])
         beyond = [far for name in neighbors[source] if self.can_cross(name) for far in neighbors[name]]
         return [name for name in dict.fromkeys([*neighbors[source], *beyond]) if name != source]
@@ -194,6 +195,11 @@ class Attack(Move):
 
     territory: str
     says = "Attack in {territory}"
+
+
+@lru_cache(maxsize=256)
+def _move(kind: type[Move], territory: str) -> Move:
+    return kind(territory)  # type: ignore[call-arg]
 
 
 class Attacking(Action[World, Any]):
@@ -221,7 +227,7 @@ class Attacking(Action[World, Any]):
     def forms(self) -> list[Any]:
         armies, horde, seat = self.position.armies, self.position.horde, self.seat
         shared = [name for name in compress(horde, horde.values()) if armies[name][seat]]
-        return shared and list(filter(self.allows, map(self.move, shared)))
+        return shared and list(filter(self.allows, map(_move, repeat(self.move), shared)))
 
     def check(self, move: Attack) -> None:
         name = move.territory

@@ -136,7 +136,7 @@ class Evaluation(Appraisal):
         return (
             inf
             if name in self.ships or name in self.errands
-            else self.weights.hope * self.outlooks[name].pull
+            else self.weights.hope * self.outlooks.pull(name)
         )
 
     def is_remote(self) -> bool:

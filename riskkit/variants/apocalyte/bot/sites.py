@@ -83,7 +83,6 @@ class Outlook:
     errand: float
     nearness: float
     rush: float
-    pull: float  # the largest share, of a target or an errand
 
 
 class Outlooks(dict[str, Outlook]):
@@ -94,19 +93,28 @@ class Outlooks(dict[str, Outlook]):
     ) -> None:
         self.weights, self.distance = weights, distance_table(board, walls)
         self.targets, self.errands, self.ships = set(targets), errands, ships
+        self._pulls: dict[str, float] = {}
+
+    def pull(self, name: str) -> float:
+        """The share that counts from a territory, of the nearest target or errand."""
+        if (pull := self._pulls.get(name)) is None:
+            pull = 0.0
+            for place, steps in self.distance[name].items():
+                if place in self.targets or place in self.errands:
+                    pull = self.weights.per_step**steps
+                    break
+            self._pulls[name] = pull
+        return pull
 
     def __missing__(self, name: str) -> Outlook:
         weights, steps, per_step = self.weights, self.distance[name], self.weights.per_step
         most = min(len(self.targets), TARGETS_CONSIDERED)
         nearest = list(islice(filter(self.targets.__contains__, steps), most))
-        shares = [(per_step ** steps[target], target) for target in nearest]
-        errand = per_step ** min(map(steps.__getitem__, self.errands)) if self.errands else 0.0
         self[name] = outlook = Outlook(
-            shares,
-            errand,
+            [(per_step ** steps[target], target) for target in nearest],
+            per_step ** min(map(steps.__getitem__, self.errands)) if self.errands else 0.0,
             weights.drift_step ** steps[nearest[0]] if nearest else 0.0,
             weights.rush * weights.drift_step ** steps[self.ships[0]] if self.ships else 0.0,
-            max(shares[0][0], errand) if shares else errand,
         )
         return outlook
 
