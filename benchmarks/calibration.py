@@ -1,14 +1,15 @@
 """Are the coach's chances right? It is asked in games between planners, and its advice is played out.
 
-    python run.py python -m benchmarks.calibration [GAME ...] [--asks 150] [--seeds 1 2]
+    python run.py python -m benchmarks.calibration [GAME ...] [--asks 60] [--seeds 1 2]
 
 In each fifth of the range, this gives how many points more often the games were won than `advise` said of
 its best move. It is asked as turns of some fixed rounds begin, until each fifth of the evaluation has had its
-share. A game gives a fifth one position at most, and each is played out with dice of its own.
+share. A game gives a fifth one position at most, and each is played out a few times with fresh dice.
 """
 
 import argparse
 from random import Random
+from statistics import fmean
 
 import numpy as np
 
@@ -24,7 +25,11 @@ ASKING = 0.5  # the chance of asking, where it may be
 GAMES_AN_ASK = 3  # a fifth that is rarer than this stays short
 # A team's lost game can drag on, so one in ODDS of the hopeless ones is played out, and counts so many times.
 HOPELESS_ROUND, HOPELESS, ODDS = 8, 0.01, 5
-Said = list[tuple[int, float, float]]  # the game's seed, the chance, and its wins
+# For each position: more where a game costs little against an advice.
+PLAYOUTS = {"apocalyte/infection": 8, "apocalypse/meteors": 8, "apocalyte/zombies": 3}
+PLAYOUTS |= dict.fromkeys(["apocalyte/mutants", "apocalyte/demons", "apocalypse/aliens"], 2)
+USUAL_PLAYOUTS = 4
+Said = list[tuple[int, float, float]]  # the game's seed, the chance, and the share of wins
 
 
 def fifth_of(chance: float) -> int:
@@ -46,14 +51,18 @@ def wins(game: rk.Game, evaluation: Evaluation, seat: int, rng: Random) -> int:
     return weight and weight * (seat in game.run("planner").winners)
 
 
-def follow(game: rk.Game, evaluation: Evaluation, effort: float, rng: Random) -> tuple[float, int]:
+def follow(game: rk.Game, evaluation: Evaluation, effort: float, rng: Random) -> tuple[float, float]:
     """What the coach says of its best move, and what comes of it."""
-    advice, turn = rk.advise(game, seed=rng.getrandbits(32), effort=effort), game.moment.turn
-    best, seat, game = advice.choices[0], advice.player, game.fork(rng.getrandbits(32))
-    game.play(best.move)
-    if game.moment.turn == turn:
-        game.run([best.bot if each == seat else "planner" for each in range(len(game.players))], until="turn")
-    return best.value.value, wins(game, evaluation, seat, rng)
+    advice, won = rk.advise(game, seed=rng.getrandbits(32), effort=effort), []
+    best, seat = advice.choices[0], advice.player
+    bots = [best.bot if each == seat else "planner" for each in range(len(game.players))]
+    for _ in range(PLAYOUTS.get(game.name, USUAL_PLAYOUTS)):
+        fork = game.fork(rng.getrandbits(32))
+        fork.play(best.move)
+        if fork.moment.turn == game.moment.turn:
+            fork.run(bots, until="turn")
+        won.append(wins(fork, evaluation, seat, rng))
+    return best.value.value, fmean(won)
 
 
 def play(name: str, number: int, seed: int, effort: float, wanted: list[float]) -> Said:
@@ -104,7 +113,7 @@ def measure(name: str, asks: int, seed: int, effort: float) -> Said:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", default=rk.games())
-    parser.add_argument("--asks", type=int, default=150, help="in each middle fifth, for each seed")
+    parser.add_argument("--asks", type=int, default=60, help="in each middle fifth, for each seed")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--effort", type=float, default=0.05)
     arguments = parser.parse_args()

@@ -201,7 +201,9 @@ class Decision(Prompt):
     player: int
     choices: Sequence[Choice]
     offers: Callable[[int], Sequence[Choice]] | None = None
-    passed: Move | None = None  # the latest that `check` let through, which need not be checked again at once
+    passed: Move | None = (
+        None  # the latest that an action let through, which need not be checked again at once
+    )
 
     def _every_choice(self) -> Sequence[Choice]:
         if self.offers is None:
@@ -251,16 +253,13 @@ class Decision(Prompt):
         return move
 
     def check(self, move: Move) -> None:
-        self._check(move)
-        self.passed = move
-
-    def _check(self, move: Move) -> None:
         kind = type(move)
         for choice in self.choices:
             if getattr(choice, "move", None) is kind:
                 choice.verify(move)  # type: ignore[union-attr]
+                self.passed = move
                 return
-            if type(choice) is kind and choice == move:
+            if type(choice) is kind and (choice is move or choice == move):
                 return
         if self.is_offer(move):
             offers = self.out_of_turn(self.player)

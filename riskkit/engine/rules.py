@@ -479,7 +479,8 @@ class Rules(ABC, Generic[P, OptionsT]):
         left = list(candidates)
         drawn: list[Drawn] = []
         while left and len(drawn) < count:
-            drawn.append((yield from self.draw(tuple(left), rule, text, **details)))
+            pick: Any = len(left) > 1 and self.at_once and self.at_once.draw(left)
+            drawn.append(pick.outcome if pick else (yield from self.draw(tuple(left), rule, text, **details)))
             left.remove(drawn[-1])
         return drawn
 

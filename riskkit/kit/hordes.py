@@ -271,6 +271,11 @@ class HordeRules(Rules[P, OptionsT], Generic[P, OptionsT, S]):
         """End the game if it is won or lost. It is called after every removal."""
 
     @property
+    def asks_first(self) -> bool:  # type: ignore[override]
+        """In a player's turn, the shipped scenarios log whatever they change."""
+        return len(self.events) == 1 and self.position.player is not None and self.setup.variant.shipped
+
+    @property
     def revealed(self) -> S | None:
         """The scenario, once it is known."""
         fixed: S | None = self.setup.variant.scenario

@@ -164,7 +164,8 @@ class ApocalypseRules(World):
             else:
                 text = "{who:name}, {choices}."
                 move = yield from self.ask("turn", seat, MOVEMENT, text, *actions, phrases=phrases, **details)
-            self.check_end()
+            if not (move.ends and self.setup.variant.shipped):  # a house rule may do more than end the turn
+                self.check_end()
             if move.ends:
                 return
 

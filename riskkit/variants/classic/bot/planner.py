@@ -49,6 +49,8 @@ def plan_conquest(view: View, rng: Random, weights: Weights = USUAL) -> Advice:
     if rules.has_fog:  # it plans on a guess, from the same seed throughout a turn
         rules = rules.copy()
         rules.redraw(seat, Random(rules.position.turn))
+    if advice := follow_up(rules, prompt, weights):
+        return advice
     survey = Survey(rules, seat, weights)
     if trades and (reason := reason_to_trade(survey, prompt.details["left"])):
         return Advice(trades[0], reason)
@@ -105,6 +107,17 @@ def reason_to_trade(survey: Survey, left: int) -> str | None:
     if hunter + worth > survey.strength[survey.seat] + left + 1.5 * len(survey.held):
         return "A rival may be strong enough to eliminate you for your cards."
     return None
+
+
+def follow_up(rules: Conquest[Any, Any], prompt: Decision, weights: Weights) -> Advice | None:
+    """Move all in where nothing is left to guard. That takes no survey."""
+    if (
+        prompt.kind != "move_in"
+        or weights.hunt
+        or rules.targets(prompt.player, source := prompt.details["source"])
+    ):
+        return None
+    return Advice(MoveIn(prompt.details["most"]), f"{source} has no enemy left to face.")
 
 
 def plan_war(survey: Survey, prompt: Decision) -> Advice:

@@ -6,7 +6,15 @@ from random import Random
 from riskkit.engine import Decision
 from riskkit.kit import END_TURN, Accept, Advice, Fortify, Move, Place, Planner, Refuse, View
 from riskkit.variants.classic.bot.features import features as war_features
-from riskkit.variants.classic.bot.planner import WAR_PROMPTS, best_post, claim, defend, plan_war, styles_from
+from riskkit.variants.classic.bot.planner import (
+    WAR_PROMPTS,
+    best_post,
+    claim,
+    defend,
+    follow_up,
+    plan_war,
+    styles_from,
+)
 from riskkit.variants.classic.bot.survey import USUAL, Survey, Weights
 from riskkit.variants.devastation.actions.concession import HandOver, Occupy, Salvage
 from riskkit.variants.devastation.actions.diplomacy import BreakingUp
@@ -26,6 +34,8 @@ def plan_devastation(view: View, rng: Random, weights: Weights = USUAL) -> Advic
     rules: DevastationRules = view.rules  # type: ignore[assignment]
     if prompt.kind == "claim":
         return claim(rules, seat, rng)
+    if advice := follow_up(rules, prompt, weights):
+        return advice
     survey = Survey(rules, seat, weights)
     if answer := ANSWERS.get(prompt.kind):
         return answer(rules, survey, prompt)
