@@ -16,20 +16,26 @@ def distances_from(exits: Exits, sources: Iterable[str]) -> dict[str, int]:
     steps = dict.fromkeys(sources, 0)
     queue = list(steps)
     for here in queue:
+        further = steps[here] + 1
         for there in exits[here]:
             if there not in steps:
-                steps[there] = steps[here] + 1
+                steps[there] = further
                 queue.append(there)
     return steps
 
 
-def distances_to(exits: Exits, goals: Iterable[str]) -> dict[str, int]:
-    """The fewest steps to any goal from each territory that can reach one. Borders may be one-way."""
+def entrances_of(exits: Exits) -> dict[str, list[str]]:
+    """For each territory, those from which it can be entered. Borders may be one-way."""
     entrances: dict[str, list[str]] = {name: [] for name in exits}
     for here, near in exits.items():
         for there in near:
             entrances[there].append(here)
-    return distances_from(entrances, goals)
+    return entrances
+
+
+def distances_to(exits: Exits, goals: Iterable[str]) -> dict[str, int]:
+    """The fewest steps to any goal from each territory that can reach one. Borders may be one-way."""
+    return distances_from(entrances_of(exits), goals)
 
 
 def steps_toward(exits: Exits, source: str, goals: Iterable[str]) -> list[str]:
@@ -38,7 +44,7 @@ def steps_toward(exits: Exits, source: str, goals: Iterable[str]) -> list[str]:
     level = {there: {there} for there in exits[source]}  # each with the first steps that lead to it
     while level:
         if reached := wanted.intersection(level):
-            return [there for there in exits[source] if any(there in level[goal] for goal in reached)]
+            return list(filter(set().union(*map(level.__getitem__, reached)).__contains__, exits[source]))
         seen.update(level)
         level, before = {}, level
         for here, firsts in before.items():

@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
-from itertools import compress, repeat
+from itertools import compress
 from typing import Any
 
+from riskkit.caching import cached_property
 from riskkit.engine.fight import note_throw, roll_saves, throw_dice
 from riskkit.engine.words import listed
 from riskkit.kit import Accept, Action, Fact, Fight, Form, Move, Refuse, Steps, consents
@@ -197,11 +197,6 @@ class Attack(Move):
     says = "Attack in {territory}"
 
 
-@lru_cache(maxsize=256)
-def _move(kind: type[Move], territory: str) -> Move:
-    return kind(territory)  # type: ignore[call-arg]
-
-
 class Attacking(Action[World, Any]):
     """In your turn you must fight {rounds} wherever you then share a territory with {horde}. Nobody stays
     back, and allies do not pool their dice. {dice}"""
@@ -224,10 +219,15 @@ class Attacking(Action[World, Any]):
     def rounds_left(self, territory: str) -> int:
         return self.rules.options.combat_rounds - self.turn.fought.get(territory, 0)
 
-    def forms(self) -> list[Any]:
+    @cached_property
+    def _open(self) -> list[Any]:
+        """Each prompt has actions of its own, and asks for these several times."""
         armies, horde, seat = self.position.armies, self.position.horde, self.seat
         shared = [name for name in compress(horde, horde.values()) if armies[name][seat]]
-        return shared and list(filter(self.allows, map(_move, repeat(self.move), shared)))
+        return shared and list(filter(self.allows, map(self.move, shared)))
+
+    def forms(self) -> list[Any]:
+        return self._open.copy()
 
     def check(self, move: Attack) -> None:
         name = move.territory

@@ -37,6 +37,7 @@ HORDE_ATTACKS = "horde attacks"
 QUARANTINE = "quarantine"
 
 MOST_SUPPLIES_LISTED = 100  # a user's dice are worded for each number of supplies up to this
+_ENDS = attrgetter("move.ends")
 CLASSIC = Combat()
 _COMMON = frozenset(ApocalyteOptions.__struct_fields__)
 
@@ -293,7 +294,7 @@ class World(HordeRules[ApocalytePosition, ApocalyteOptions, Scenario]):
     def actions_open(self, phase: str, seat: int, turn: Turn) -> list[Action[Any, Any]]:
         """A phase's actions, with those that end it last. There are none once it could only be ended."""
         actions = list(filter(self._has_uses_left, self.actions_at(phase, seat, turn=turn)))
-        actions.sort(key=attrgetter("move.ends"))
+        actions.sort(key=_ENDS)
         return actions if actions and not actions[0].move.ends else []
 
     def player_moves(self, seat: int, turn: Turn) -> Steps[None]:

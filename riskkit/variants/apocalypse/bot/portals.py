@@ -141,6 +141,16 @@ class AgainstDemons(Hauling):
         attacks = [scenario.combat(horde="attacker", supplies=n, ties="defender", **own) for n in range(3)]
         return _stakes(tuple(attacks), options.horde_attacks, options.portal_supplies, self.style.caution)
 
+    @cached_property
+    def _sites(self) -> dict[str, tuple[Changes, float, int | None]]:
+        return {}
+
+    def site(self, name: str) -> tuple[Changes, float, int | None]:
+        """What would change a territory's worth, its pull and its room."""
+        if (site := self._sites.get(name)) is None:
+            site = self._sites[name] = self.changes(name), self.pull(name), self.marching.room(name)
+        return site
+
     def changes(self, name: str) -> Changes:
         position = self.position
         facts = (
@@ -186,19 +196,18 @@ class AgainstDemons(Hauling):
         needed_here = self.world.options.portal_supplies * (source in self.position.markers)
         can_load = self.position.supplies[source] > needed_here and marching.most_supplies(source)
         sizes = sorted([n for n in {fewest, 2, (spare + 1) // 2, spare - 1, spare} if fewest <= n <= spare])
-        at_source, loads = self.changes(source), (0, 1) if can_load else (0,)
+        (at_source, here, _), loads = self.site(source), (0, 1) if can_load else (0,)
         leaving = [((n, load), at_source[-n, -load], n**CROWDING) for n in sizes for load in loads]
-        routes = []  # with the fewest and the most armies that take each
+        routes = []  # with the fewest armies that take each
         for first in self.exits[source]:
-            room = marching.room(first)
-            routes.append((first, first, 1, 1, room))
-            if room is not None and room < spare and turn.moves > 1:
-                routes += [(first, end, 2, room + 1, marching.room(end)) for end in self.exits[first]]
-        here = self.pull(source)
-        for first, end, moves, low, high in routes:
-            if end == source or (high is not None and high < low):
+            routes.append((first, first, 1, 1))
+            if (room := self.site(first)[2]) is not None and room < spare and turn.moves > 1:
+                routes += [(first, end, 2, room + 1) for end in self.exits[first] if end != source]
+        for first, end, moves, low in routes:
+            at_end, pull, high = self.site(end)
+            if high is not None and high < low:
                 continue
-            nearer, at_end = self.pull(end) - here, self.changes(end)
+            nearer = pull - here
             hauled = self.delivery(source, end) if can_load and moves <= turn.supply_moves else None
             for stack, left, use in leaving:
                 armies, load = stack

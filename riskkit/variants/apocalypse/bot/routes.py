@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from riskkit.board import Board
 from riskkit.kit import Exits, distances_from
+from riskkit.kit.paths import entrances_of
 
 Distances: TypeAlias = Mapping[str, int]
 Names: TypeAlias = tuple[str, ...]
@@ -81,10 +82,12 @@ class Roads:
 @lru_cache(maxsize=128)
 def roads(board: Board, banned: Names, walls: tuple[tuple[str, str], ...]) -> Roads:
     """The roads that enter no banned territory and cross no wall."""
-    if walls:
-        return roads(board, banned, ()).without([*walls, *(wall[::-1] for wall in walls)])
+    if walls:  # mostly one has just been added
+        earlier = walls[:-1] if len(walls) < REMEMBERED else ()
+        new = walls[len(earlier) :]
+        return roads(board, banned, earlier).without([*new, *(wall[::-1] for wall in new)])
     if banned:
         whole = roads(board, (), ())
         return whole.without((source, name) for name in banned for source in whole.entrances[name])
     near = board.neighbors
-    return Roads(near, {name: [other for other in near if name in near[other]] for name in near})
+    return Roads(dict(near), entrances_of(near))

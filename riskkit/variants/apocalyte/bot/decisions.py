@@ -112,11 +112,14 @@ def _best_march(values: Evaluation, marching: Marching) -> March | None:
         if hope < most:
             break
         start, full = values.site(source), values.position.supplies[source] and marching.most_supplies(source)
+        hauled: dict[tuple[str, int], float] = {}
         for armies, load in _splits(spare, full, values.weights.fine_splits):
             leaving, is_haul = start.worth(-armies, -load) - start.now, load and source in values.wanted
             size = sqrt(armies)
             for hope, target in ends:
-                total = leaving + values.hauled(source, target, load)[0] if is_haul else leaving
+                if is_haul and (target, load) not in hauled:
+                    hauled[target, load] = values.hauled(source, target, load)[0]
+                total = leaving + hauled[target, load] if is_haul else leaving
                 if total + hope * size < most:
                     continue
                 end = values.site(target)

@@ -1,11 +1,10 @@
 """What a position is worth to the players, territory by territory, counted in armies."""
 
-from itertools import chain
 from math import inf
 
 from riskkit.caching import cached_property
 from riskkit.variants.apocalyte.bot import sites
-from riskkit.variants.apocalyte.bot.hauling import Haul, distance_table, hauls
+from riskkit.variants.apocalyte.bot.hauling import FAR, Haul, distance_table, hauls
 from riskkit.variants.apocalyte.bot.prospects import MOST, odds_in, part_chances
 from riskkit.variants.apocalyte.bot.sites import Front, Site, Threats
 from riskkit.variants.apocalyte.bot.weights import Weights
@@ -30,11 +29,13 @@ class Appraisal:
         self.hauling = isinstance(scenario, Meteor)  # rioters matter only where they hold supplies up
         self.walls = tuple([name for name in self.closed if self.hauling or position.horde[name]])
         self.ships = tuple(position.markers) if isinstance(scenario, Aliens) else ()
+
+    @cached_property
+    def kill(self) -> float:
         if self.hauling:
-            self.kill = weights.rioter
-        else:
-            armies, horde = sum(chain(*position.armies.values())), sum(position.horde.values())
-            self.kill = max(weights.kill, min(BOLDNESS * armies / max(horde, 1), 8))
+            return self.weights.rioter
+        armies, horde = sum(map(sum, self.position.armies.values())), sum(self.position.horde.values())
+        return max(self.weights.kill, min(BOLDNESS * armies / max(horde, 1), 8))
 
     @cached_property
     def hauls(self) -> dict[str, list[Haul]]:
@@ -131,13 +132,10 @@ class Evaluation(Appraisal):
 
     def hope(self, name: str) -> float:
         """About the most that one army could add to a territory. More add as the root of their number."""
-        if self.weights.hope is None or self.position.horde[name] or name in self.threats:
+        weights, steps = self.weights, self.outlooks.to_nearest.get(name, FAR)
+        if weights.hope is None or not steps or name in self.threats or self.position.horde[name]:
             return inf
-        return (
-            inf
-            if name in self.ships or name in self.errands
-            else self.weights.hope * self.outlooks.pull(name)
-        )
+        return weights.hope * weights.per_step**steps
 
     def is_remote(self) -> bool:
         """Whether every army that can move is far from all that needs doing."""

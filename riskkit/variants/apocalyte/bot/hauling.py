@@ -1,16 +1,18 @@
 """Distances, and where the supplies are wanted."""
 
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from riskkit.board import Board
 from riskkit.kit import distances_from, open_exits
+from riskkit.kit.paths import entrances_of
 from riskkit.variants.apocalyte.bot.weights import PLAIN
 from riskkit.variants.apocalyte.rules import World
 from riskkit.variants.apocalyte.scenarios import Demons, Meteor
 
-Distances: TypeAlias = Mapping[str, Mapping[str, int]]  # [start][goal], the nearest goals first
 FAR = 99
 
 
@@ -21,22 +23,32 @@ class Haul(NamedTuple):
     supplies: int
 
 
-class _Distances(dict[str, dict[str, int]]):
+class Distances(dict[str, dict[str, int]]):
+    """The steps by [start][goal], the nearest goals first. A row is found when first asked for."""
+
     __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
 
     def __init__(self, board: Board, closed: tuple[str, ...]) -> None:
         self.exits = open_exits(board.neighbors, lambda _, there: there not in closed)
+        self.entrances = entrances_of(self.exits)
+        self._arrays: dict[str, NDArray[np.int_]] = {}
 
     def __missing__(self, start: str) -> dict[str, int]:
         steps = dict.fromkeys(self.exits, FAR) | distances_from(self.exits, [start])
         self[start] = row = {name: count for count, name in sorted(zip(steps.values(), steps, strict=True))}
         return row
 
+    def array(self, start: str) -> NDArray[np.int_]:
+        """A row in the order of the board."""
+        if start not in self._arrays:
+            self._arrays[start] = np.array([*map(self[start].__getitem__, self.exits)])
+        return self._arrays[start]
+
 
 @lru_cache(maxsize=64)
 def distance_table(board: Board, closed: tuple[str, ...]) -> Distances:
-    """The steps between territories, `FAR` where there is no way. A row is found when first asked for."""
-    return _Distances(board, closed)
+    """The steps between territories, `FAR` where there is no way."""
+    return Distances(board, closed)
 
 
 def hauls(world: World, distance: Distances, spare: int = PLAIN.spare_supplies) -> dict[str, list[Haul]]:
@@ -73,18 +85,18 @@ def _hauls(
 def missile_site(world: World, distance: Distances) -> str:
     """Where the missile takes the fewest movements to gather."""
     position, needed = world.position, world.options.missile_supplies
-    sites = [name for name in position.supplies if name not in position.markers]
-    piles = tuple([name for name, count in position.supplies.items() for _ in range(min(count, needed))])
-    work = dict(zip(sites, _trips(distance, tuple(sites), piles, needed), strict=True))
+    piles = [name for name, count in position.supplies.items() if count for _ in range(min(count, needed))]
+    work = _trips(distance, tuple(piles), needed).copy()
     for site, rioters in position.horde.items():
-        if rioters and site in work and (blocking := rioters - sum(position.armies[site])) > 0:
+        if rioters and (blocking := rioters - sum(position.armies[site])) > 0:
             work[site] += blocking / 3
+    for site in position.markers:
+        del work[site]
     return min(work, key=work.__getitem__)
 
 
 @lru_cache(maxsize=16)
-def _trips(distance: Distances, sites: tuple[str, ...], piles: tuple[str, ...], needed: int) -> list[float]:
+def _trips(distance: Distances, piles: tuple[str, ...], needed: int) -> dict[str, float]:
     """For each site, the movements that bring it the nearest supplies."""
-    rows = {name: [*map(distance[name].__getitem__, sites)] for name in set(piles)}
-    columns = zip(*map(rows.__getitem__, piles), strict=True) if piles else [()] * len(sites)
-    return [sum(sorted(steps)[:needed]) for steps in columns]
+    steps = np.array([*map(distance.array, piles)]).reshape(len(piles), len(distance.exits))
+    return dict(zip(distance.exits, np.sort(steps, axis=0)[:needed].sum(axis=0).tolist(), strict=True))

@@ -8,6 +8,7 @@ from math import sqrt
 from typing import TypeAlias
 
 from riskkit.board import Board
+from riskkit.kit import distances_from
 from riskkit.variants.apocalyte.bot.hauling import distance_table
 from riskkit.variants.apocalyte.bot.prospects import Odds
 from riskkit.variants.apocalyte.bot.weights import Weights
@@ -93,18 +94,7 @@ class Outlooks(dict[str, Outlook]):
     ) -> None:
         self.weights, self.distance = weights, distance_table(board, walls)
         self.targets, self.errands, self.ships = set(targets), errands, ships
-        self._pulls: dict[str, float] = {}
-
-    def pull(self, name: str) -> float:
-        """The share that counts from a territory, of the nearest target or errand."""
-        if (pull := self._pulls.get(name)) is None:
-            pull = 0.0
-            for place, steps in self.distance[name].items():
-                if place in self.targets or place in self.errands:
-                    pull = self.weights.per_step**steps
-                    break
-            self._pulls[name] = pull
-        return pull
+        self.to_nearest = distances_from(self.distance.entrances, (*targets, *errands))
 
     def __missing__(self, name: str) -> Outlook:
         weights, steps, per_step = self.weights, self.distance[name], self.weights.per_step
@@ -186,5 +176,5 @@ class Site:
 
 
 # Most of these last from one decision to the next.
-known_stakes, known_outlooks = lru_cache(maxsize=256)(Stakes), lru_cache(maxsize=4)(Outlooks)
+known_stakes, known_outlooks = lru_cache(maxsize=256)(Stakes), lru_cache(maxsize=16)(Outlooks)
 known_front = lru_cache(maxsize=2048)(Front)

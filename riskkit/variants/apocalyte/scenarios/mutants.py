@@ -55,6 +55,11 @@ def cuts_map(world: World, removed: list[str]) -> bool:
     return any(not each.issubset(removed) for each in lost)
 
 
+@lru_cache(maxsize=256)
+def _ground_zero(territory: str) -> Barrier:
+    return Barrier(GROUND_ZERO, f"{territory} is a ground zero, which no army can enter.", crossable=True)
+
+
 class Mutants(Scenario):
     """The shipped scenario, to subclass.
 
@@ -173,7 +178,7 @@ class Mutants(Scenario):
     def barrier(self, world: World, territory: str) -> Barrier | None:
         if territory not in world.position.markers:
             return None
-        return Barrier(GROUND_ZERO, f"{territory} is a ground zero, which no army can enter.", crossable=True)
+        return _ground_zero(territory)
 
     def supply_limit(self, world: World, seat: int, source: str) -> Limit:
         if world.position.armies[source][seat] < world.position.horde[source]:
