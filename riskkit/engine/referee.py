@@ -75,6 +75,7 @@ class Referee:
     fog: bool
     unfinished = False  # the last answer is recorded, but the rules have not reached their next prompt
     offer_known_to: set[int] | None = None  # while a secret offer waits for an answer
+    glanced: tuple[bytes, Rules[Any, Any]] | None  # the last `Glance`'s secrets, and its rules without them
     _steps: Steps[None]
     _moves: list[int]  # in this turn, by seat
 
@@ -306,7 +307,7 @@ class Referee:
 
     def _begin(self, position: Position, pause: bool) -> None:
         self.rules = self.setup.rules(position)
-        self.fog = self.rules.has_fog
+        self.fog, self.glanced = self.rules.has_fog, None
         self.turns[-1].events, self.turns[-1].rolls = self.rules.events, self.rules.rolls
         self._steps = self.rules.play_turn(pause)
         self.prompt = next(self._steps)

@@ -355,7 +355,10 @@ class Rules(ABC, Generic[P, OptionsT]):
 
     def action(self, kind: type[A], seat: int, **context: Any) -> A:
         """An action for a player: that class, or the one that replaces it in `actions`."""
-        return self._actions.get(kind.name, kind)(self, seat, **context)  # type: ignore[return-value]
+        action = self._actions.get(kind.name, kind)(self, seat)
+        for name in context:  # much quicker than passing keywords to a class
+            setattr(action, name, context[name])
+        return action  # type: ignore[return-value]
 
     def add_actions(self, actions: Sequence[type[Action[Any, Any]]]) -> None:
         """Put more actions in force, such as a scenario's, as if they were listed last in `actions`."""
@@ -365,12 +368,12 @@ class Rules(ABC, Generic[P, OptionsT]):
         """A player's actions in a phase."""
         found = []
         for kind in self._actions.values():
-            if (
-                phase in kind.phases
-                and (action := kind(self, seat, **context)).in_use()
-                and action.is_offered(phase)
-            ):
-                found.append(action)
+            if phase in kind.phases:
+                action = kind(self, seat)
+                for name in context:
+                    setattr(action, name, context[name])
+                if action.in_use() and action.is_offered(phase):
+                    found.append(action)
         return found
 
     def ask(

@@ -68,16 +68,16 @@ class View:
     @cached_property
     def rules(self) -> Rules[Any, Any]:
         """The rules bound to this view's position, for their queries."""
+        return self._concealed(self._referee.rules.position.copy())
+
+    def _concealed(self, position: Any) -> Rules[Any, Any]:
         live = self._referee.rules
-        rules = live.setup.rules(self._copy(live))
+        rules = live.setup.rules(position)
         if rules.has_secrets:
             rules.result = live.result  # fog lifts at the end
             rules.conceal(self.player)
             rules.position.mid_turn &= self._referee.steps_known(self.player) > 0
         return rules
-
-    def _copy(self, live: Rules[Any, Any]) -> Any:
-        return live.position.copy()
 
     @property
     def position(self) -> Any:
@@ -258,10 +258,13 @@ class View:
 class Glance(View):
     """A view of the live prompt, for shipped bots. It is used at once, so it copies only to conceal."""
 
-    prompt: Prompt | None = None  # a plain attribute: this class is on the hot path
+    # Plain attributes: this class is on the hot path.
+    prompt: Prompt | None = None
+    setup: Any = None
 
     def __init__(self, referee: Referee, player: int | None) -> None:
-        self.player, self._seen, self.prompt = player, referee, referee.prompt
+        self.player, self._seen = player, referee
+        self.prompt, self.setup = referee.prompt, referee.setup
         if not referee.rules.has_secrets:
             self.rules = referee.rules
         elif referee.fog:
@@ -271,6 +274,19 @@ class Glance(View):
     def _referee(self) -> Referee:
         return self._seen
 
-    def _copy(self, live: Rules[Any, Any]) -> Any:
-        known = live.setup.variant.shipped and not self._seen.fog
-        return copy_struct(live.position, live.secret_fields if known else None)
+    @cached_property
+    def rules(self) -> Rules[Any, Any]:
+        """A shipped game shares all but its secrets, which are concealed anew only when they change."""
+        referee, live = self._seen, self._seen.rules
+        if referee.fog or not self.setup.variant.shipped:
+            return self._concealed(live.position.copy())
+        names, position = live.secret_fields, live.position.__copy__()
+        secrets = msgspec.msgpack.encode([self.player, *[getattr(position, name) for name in names]])
+        if referee.glanced is None or referee.glanced[0] != secrets:
+            referee.glanced = secrets, self._concealed(copy_struct(position, names))
+            return referee.glanced[1]
+        rules = referee.glanced[1]
+        for name in names:
+            setattr(position, name, getattr(rules.position, name))
+        rules.position = position
+        return rules
