@@ -1,10 +1,11 @@
-"""Are the coach's chances right? It is asked in games between planners, and its advice is played out.
+"""Are the coach's chances right? It is asked in games between planners, which are then played out.
 
-    python run.py python -m benchmarks.calibration [GAME ...] [--asks 60] [--seeds 1 2]
+    python run.py python -m benchmarks.calibration [GAME ...] [--games 1500] [--asks 60] [--seed 1]
 
-In each fifth of the range, this gives how many points more often the games were won than `advise` said of
-its best move. It is asked as turns of some fixed rounds begin, until each fifth of the evaluation has had its
-share. A game gives a fifth one position at most, and each is played out a few times with fresh dice.
+In each fifth of the range, this gives how many points more often the games were won than the coach said. The
+evaluation is asked as every turn of some fixed rounds begins. `advise` costs far more, so it is asked in
+other games until each fifth has had its share, and its best move is played out a few times with fresh dice.
+A game's positions are alike, so the intervals go by games.
 """
 
 import argparse
@@ -51,6 +52,28 @@ def wins(game: rk.Game, evaluation: Evaluation, seat: int, rng: Random) -> int:
     return weight and weight * (seat in game.run("planner").winners)
 
 
+def start(name: str, seed: int) -> tuple[rk.Game, Evaluation]:
+    team = find_variant(name).cooperative
+    game = rk.new_game(name, 3 if team else 4, preset="balanced" if team else None, seed=seed)
+    game.run("planner", until="turn")
+    return game, Evaluation(game.view(None).rules)
+
+
+def judged(name: str, number: int, seed: int) -> Said:
+    """What the evaluation says in one game."""
+    game, evaluation = start(name, seed := game_seed("evaluation", seed, number))
+    said, rng = [], Random(seed)
+    while not game.result and (position := game.position).round <= ROUNDS[-1]:
+        if position.round in ROUNDS:
+            rules = game.setup.rules(position)
+            said += [(seat, evaluation.judge(rules, seat)[0]) for seat in evaluation.seats(rules)]
+            if game.variant.cooperative and position.round >= HOPELESS_ROUND and said[-1][1] < HOPELESS:
+                break
+        game.run("planner", until="turn" if position.round in ROUNDS else "round")
+    won = {seat: wins(game, evaluation, seat, rng) for seat in dict(said)}
+    return [(seed, chance, won[seat]) for seat, chance in said]
+
+
 def follow(game: rk.Game, evaluation: Evaluation, effort: float, rng: Random) -> tuple[float, float]:
     """What the coach says of its best move, and what comes of it."""
     advice, won = rk.advise(game, seed=rng.getrandbits(32), effort=effort), []
@@ -67,10 +90,8 @@ def follow(game: rk.Game, evaluation: Evaluation, effort: float, rng: Random) ->
 
 def play(name: str, number: int, seed: int, effort: float, wanted: list[float]) -> Said:
     """Ask in one game, and strike its positions off those `wanted` for each fifth."""
-    team, seed = find_variant(name).cooperative, game_seed("calibration", seed, number)
-    game = rk.new_game(name, 3 if team else 4, preset="balanced" if team else None, seed=seed)
-    game.run("planner", until="turn")
-    evaluation, rng, said = Evaluation(game.view(None).rules), Random(seed), []
+    game, evaluation = start(name, seed := game_seed("calibration", seed, number))
+    rng, said = Random(seed), []
     unasked = {fifth for fifth, count in enumerate(wanted) if count > 0}
     while unasked and not game.result and (position := game.position).round <= ROUNDS[-1]:
         turn, seat = game.moment.turn, position.player
@@ -81,7 +102,7 @@ def play(name: str, number: int, seed: int, effort: float, wanted: list[float]) 
                 if not game.result:
                     wanted[fifth] -= 1
                     said.append((seed, *follow(game, evaluation, effort, rng)))
-            if team and chance < HOPELESS:
+            if game.variant.cooperative and chance < HOPELESS:
                 break
         if not game.result and game.moment.turn == turn:
             game.run("planner", until="turn")
@@ -89,7 +110,7 @@ def play(name: str, number: int, seed: int, effort: float, wanted: list[float]) 
 
 
 def fifths(said: Said) -> str:
-    games, chances, won = np.array(said).T
+    games, chances, won = map(np.array, zip(*said, strict=True))
     cells = []
     for fifth in range(5):
         inside = np.array([fifth_of(each) == fifth for each in chances])
@@ -102,7 +123,7 @@ def fifths(said: Said) -> str:
     return " | ".join(cells)
 
 
-def measure(name: str, asks: int, seed: int, effort: float) -> Said:
+def advised(name: str, asks: int, seed: int, effort: float) -> Said:
     wanted, said = [asks * share for share in SHARES], []
     for number in range(GAMES_AN_ASK * asks):
         if max(wanted) > 0:
@@ -113,15 +134,21 @@ def measure(name: str, asks: int, seed: int, effort: float) -> Said:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", default=rk.games())
-    parser.add_argument("--asks", type=int, default=60, help="in each middle fifth, for each seed")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2])
+    parser.add_argument("--games", type=int, default=1500, help="for the evaluation")
+    parser.add_argument("--asks", type=int, default=60, help="for advise, in each middle fifth")
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--effort", type=float, default=0.05)
     arguments = parser.parse_args()
+    every: Said = []
     for name in arguments.names:
-        said = [
-            row for seed in arguments.seeds for row in measure(name, arguments.asks, seed, arguments.effort)
-        ]
-        print(f"| {find_variant(name).title} | {len(said):,} | {fifths(said)} |", flush=True)
+        title, seed = find_variant(name).title, arguments.seed
+        if said := [row for number in range(arguments.games) for row in judged(name, number, seed)]:
+            print(f"| {title} | {arguments.games:,} | {fifths(said)} |", flush=True)
+        if said := advised(name, arguments.asks, seed, arguments.effort):
+            print(f"| {title}, `advise` | {len(said):,} | {fifths(said)} |", flush=True)
+            every += said
+    if every:
+        print(f"| `advise`, in all of these | {len(every):,} | {fifths(every)} |")
 
 
 if __name__ == "__main__":

@@ -71,12 +71,13 @@ class Referee:
     rules: Rules[Any, Any]
     prompt: Prompt | None
     result: Result | None
-    dice: Random
     fog: bool
     unfinished = False  # the last answer is recorded, but the rules have not reached their next prompt
     offer_known_to: set[int] | None = None  # while a secret offer waits for an answer
     glanced: tuple[bytes, Rules[Any, Any]] | None  # the last `Glance`'s secrets, and its rules without them
     _steps: Steps[None]
+    _dice: Random | None
+    _turn: int
     _moves: list[int]  # in this turn, by seat
 
     def __init__(
@@ -88,6 +89,12 @@ class Referee:
         self._open_turn(setup.position_type.decode(start)._interned())
         for answer in answers:
             self.replay(answer)
+
+    @property
+    def dice(self) -> Random:
+        """The turn's generator. Seeding is slow, and many turns roll nothing."""
+        self._dice = self._dice or Random(f"dice {self.seed} {self._turn}")
+        return self._dice
 
     def replay(self, answer: Answer) -> None:
         """Give an answer from the record. One from a save is checked first."""
@@ -178,7 +185,7 @@ class Referee:
         turn.events[:] = self.events_known(guess.player, turn.events)
         rules.conceal(guess.player)
         rules.redraw(guess.player, Random(f"guess {guess.seed}"))
-        self._last_move, self.dice = 1, Random(f"dice {self.seed} {rules.position.turn}")
+        self._last_move, self._dice = 1, None
         if self.fog:
             turn.rolls.clear()
         if unseen:  # how far the turn has come is a secret too, so its generator is dropped
@@ -271,7 +278,7 @@ class Referee:
         turn = self.turns[-1]
         if len(turn.answers) + 1 - self._last_move >= self._max_steps:
             return None
-        faces = roll_dice(sides, self.dice)
+        faces = roll_dice(sides, self._dice or self.dice)
         turn.answers.append(faces)
         turn.rolls.append((sides, faces))
         return faces
@@ -281,7 +288,7 @@ class Referee:
         answers = self.turns[-1].answers
         if len(answers) + 1 - self._last_move >= self._max_steps:
             return None
-        answers.append(pick := draw_one(candidates, self.dice))
+        answers.append(pick := draw_one(candidates, self._dice or self.dice))
         return pick
 
     def _open_turn(self, position: Position) -> None:
@@ -292,7 +299,7 @@ class Referee:
         while True:
             start = position.encode()
             self.turns.append(Turn(start, private={}))
-            self.dice = Random(f"dice {self.seed} {position.turn}")
+            self._dice, self._turn = None, position.turn
             try:
                 self._begin(position, pause=False)
                 # At a turn's first prompt the position must be one that `position=` can start from.

@@ -102,14 +102,16 @@ class Front(Strategy):
 
     def ideas(self) -> Ideas:
         joined, blind = self.fights()
-        yield from self.good_attacks(joined)
+        if joined:
+            yield from self.good_attacks(joined)
         if self.turn.moves:
             if self.turn.moves == self.world.options.moves:  # before scouts use up what a passage needs
                 fighting = max((self.held[fight.source] for fight in blind), default=0)
                 if max(self.held.values()) > (reserve := max(2 * fighting, self.strike_force)):
                     yield from self.advances(reserve)
-            yield from self.scouts(blind)
-        yield from self.good_attacks(blind)
+            yield from self.scouts(blind) if blind else ()
+        if blind:
+            yield from self.good_attacks(blind)
         if self.turn.moves:
             yield from self.advances()
         if self.position.barricades:
@@ -118,8 +120,10 @@ class Front(Strategy):
 
     def advances(self, least: int = 1) -> Ideas:
         """Marches to the front by armies of at least this size."""
+        if not (spares := self.spares()):
+            return
         steps = self.to_front
-        idle = {name: count for name, count in self.spares().items() if count >= least and steps.get(name)}
+        idle = {name: count for name, count in spares.items() if count >= least and steps.get(name)}
         for source in sorted(idle, key=lambda name: -idle[name] / steps[name]):
             armies = idle[source]
             if steps[source] > 1:

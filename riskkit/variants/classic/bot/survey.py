@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from riskkit.kit import Conquest
+from riskkit.kit import Conquest, Fight
 from riskkit.odds import Combat, win_table
 from riskkit.variants.classic.missions import MissionRules
 from riskkit.variants.classic.rules import ClassicRules
@@ -12,6 +12,7 @@ from riskkit.variants.classic.rules import ClassicRules
 TABLE_SIZE = 100  # larger battles are scaled down to fit
 HOPELESS = 1000.0  # the price of an army that the dice cannot kill
 INCOME_TURNS = 4
+ANY_FIGHT = Fight(None, None, "", "")
 DEPTH = 7  # the conquests that are looked ahead
 
 MOTIVES = (
@@ -127,8 +128,7 @@ class Survey:
             self.capitals = position.capitals
         self.team = rules.team(seat)
         same_dice = type(rules).combat is Conquest.combat and not callable(options.combat)
-        name = next(iter(owner))
-        self._same_odds = odds_of(rules.combat(rules.fight(seat, name, name))) if same_dice else None
+        self._same_odds = odds_of(rules.combat(ANY_FIGHT)) if same_dice else None
         self._finishes: dict[int, float] = {}
         self._continents: dict[str, tuple[int, float]] = {}
         self._odds: dict[tuple[str, str, bool], Odds] = {}

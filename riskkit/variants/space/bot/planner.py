@@ -3,6 +3,7 @@
 from functools import partial
 from random import Random
 
+from riskkit.engine import Decision
 from riskkit.kit import END_TURN, Advice, Planner, View
 from riskkit.variants.space.actions.fleets import Advance
 from riskkit.variants.space.actions.infantry import Consolidate, KeepCards
@@ -20,7 +21,7 @@ class Plan(ShipPlan, GroundPlan):
 
 def plan(view: View, rng: Random, style: Style | None = None) -> Advice:
     prompt, seat = view.prompt, view.player
-    assert prompt is not None and seat is not None
+    assert isinstance(prompt, Decision) and seat is not None
     if prompt.kind == "advance":
         return Advice(Advance(), "A fleet is strongest together.")
     rules: SpaceRules = view.rules  # type: ignore[assignment]
@@ -39,7 +40,7 @@ def plan(view: View, rng: Random, style: Style | None = None) -> Advice:
     if prompt.kind == "act":
         assert isinstance(side, ShipPlan)
         advice = side.load() or (None if details["attacked"] else side.fly()) or side.build()
-        advice = advice or side.unload(view) or side.strike() or side.engage()
+        advice = advice or side.unload(prompt) or side.strike() or side.engage()
     advice = advice or (side.consolidate() if rules.options.consolidations else None)
     return advice or Advice(END_TURN, "No attack is likely enough, and no move helps.")
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from riskkit.kit import Advice, View, distances_from
+from riskkit.engine import Decision
+from riskkit.kit import Advice, distances_from
 from riskkit.odds.display import percent
 from riskkit.variants.space.actions.fleets import Engage, Fly
 from riskkit.variants.space.actions.shipping import Build, Load, Unload, Unloading
@@ -57,12 +58,12 @@ class ShipPlan(FleetSurvey):
                     return Advice(Load(name, cell, min(room, spare)), reason)
         return None
 
-    def unload(self, view: View) -> Advice | None:
+    def unload(self, prompt: Decision) -> Advice | None:
         for cell in self.cells:
             for name in self.chart.shores[cell] if self.cargo(cell) else ():
                 if self.owner[name] == self.seat and self.foes(name) and (room := self.rules.room_in(name)):
-                    for action in view.actions(Unload):
-                        assert isinstance(action, Unloading)
+                    # It is asked about public things only, so it need not be copied.
+                    for action in (each for each in prompt.choices if isinstance(each, Unloading)):
                         loaded = self.rules.holds(cell, loading=False)
                         if count := min(room, max(action.free_cargo(cell, place, name) for place in loaded)):
                             return Advice(Unload(cell, name, count), f"{name} is on the front.")

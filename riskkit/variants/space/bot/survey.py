@@ -79,6 +79,7 @@ class Survey:
         for cell in compress(self.ships, self.ships.values()):
             (self.cells if self.owner[cell] == seat else self.enemies).append(cell)
         self._resistance: dict[Region, int] = {}
+        self._holders: dict[Region, list[int | None]] = {}
 
     def foes(self, place: str) -> list[str]:
         """The land next to a territory or cell that is not ours."""
@@ -106,7 +107,11 @@ class Survey:
 
     def strength(self, region: Region) -> int:
         """Our infantry in a region that can march."""
-        return sum([self.armies[name] - 1 for name in region if self.owner[name] == self.seat])
+        total = 0
+        for name in region:
+            if self.owner[name] == self.seat:
+                total += self.armies[name] - 1
+        return total
 
     def cargo(self, cell: str) -> int:
         total = 0
@@ -120,7 +125,9 @@ class Survey:
 
     def prize(self, territory: str) -> float:
         """What taking a territory is worth, roughly in infantry."""
-        holders = [self.owner[name] for name in self.chart.region_of[territory]]
+        region = self.chart.region_of[territory]
+        if (holders := self._holders.get(region)) is None:
+            holders = self._holders[region] = [self.owner[name] for name in region]
         left = len(holders) - holders.count(self.seat)
         breaks_planet = holders.count(self.owner[territory]) == len(holders)
         return 1 + 3 * (territory in self.chart.ports) + 4 / left + 2 * breaks_planet
