@@ -214,6 +214,12 @@ def _successes(dice: Dice) -> Distribution[Pair]:
     return Distribution(policy_of(dice).successes() if dice.has_rerolls else count_successes(dice), SUCCESSES)
 
 
+@lru_cache(maxsize=1024)
+def _choices(pool: Pool, lowest_first: tuple[int, ...], left: int) -> tuple[Choice, ...]:
+    assert pool.reroll
+    return pool.reroll.choices(lowest_first, left)
+
+
 def _checked(faces: Faces, sides: tuple[int, ...]) -> Faces:
     if len(faces) != len(sides):
         raise ValueError(f"Give {len(sides)} faces, one for each die rolled; got {len(faces)}.")
@@ -248,35 +254,32 @@ class Offer:
 
 @dataclass(frozen=True)
 class Throw:
-    """The natural faces on the table, in the order rolled, and any re-roll still to come."""
+    """The natural faces on the table, in the order rolled, and any re-roll still to come.
+
+    As the dice lie, `beaten` holds the attack dice that lose their pair and the defense dice that do,
+    `successes` the pairs that each side wins, and `hits` the (attacker losses, defender losses) before saves.
+    """
 
     round: Round = field(repr=False)
     attack: Faces
     defense: Faces
     turn: int = field(default=0, repr=False)  # who may re-roll next: 0 attacker, 1 defender, 2 nobody
     rerolled: int | None = field(default=None, repr=False)  # the die that side has re-rolled once already
+    beaten: tuple[Choice, Choice] = field(init=False, repr=False, compare=False)
+    successes: Pair = field(init=False, repr=False, compare=False)
+    hits: Pair = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        (attack, defense), count = self.round.pools, self.round.pairs
+        beaten = self.round._beaten(attack.ranked(self.attack, count), defense.ranked(self.defense, count))
+        successes = len(beaten[1]), len(beaten[0])
+        vars(self).update(beaten=beaten, successes=successes, hits=self.round.hits(successes))
 
     @cached_property
     def pairs(self) -> tuple[tuple[Pair, Pair], ...]:
         """The pairs compared, highest first, as ((attack value, die), (defense value, die))."""
         (attack, defense), count = self.round.pools, self.round.pairs
         return tuple(zip(attack.ranked(self.attack, count), defense.ranked(self.defense, count), strict=True))
-
-    @cached_property
-    def beaten(self) -> tuple[Choice, Choice]:
-        """The attack dice that lose their pair, and the defense dice that do."""
-        (attack, defense), count = self.round.pools, self.round.pairs
-        return self.round._beaten(attack.ranked(self.attack, count), defense.ranked(self.defense, count))
-
-    @cached_property
-    def successes(self) -> Pair:
-        """The pairs that the attacker wins as the dice lie, and those that the defender wins."""
-        return len(self.beaten[1]), len(self.beaten[0])
-
-    @cached_property
-    def hits(self) -> Pair:
-        """(attacker losses, defender losses) as the dice lie, before saves."""
-        return self.round.hits(self.successes)
 
     @cached_property
     def offer(self) -> Offer | None:
@@ -287,7 +290,7 @@ class Throw:
                 order, left = pool.order((self.attack, self.defense)[own])[::-1], pool.reroll.times
                 if own == self.turn and self.rerolled is not None:
                     order, left = (self.rerolled,) if pool.reroll.die == "lowest" else order, 1
-                return Offer(SIDES[own], pool.reroll.forced, pool.reroll.choices(order, left), self)
+                return Offer(SIDES[own], pool.reroll.forced, _choices(pool, order, left), self)
         return None
 
     def sides(self, choice: Choice) -> tuple[int, ...]:

@@ -1,10 +1,14 @@
 """Every scenario can be won, and a scenario of one's own works wherever a shipped one does."""
 
 import pickle
+from dataclasses import replace
+from random import Random
 
 import pytest
 
 import riskkit as rk
+from riskkit.variants.apocalyte.bot.decisions import plan
+from riskkit.variants.apocalyte.bot.weights import PLAIN
 from tests.apocalyte.helpers import Wolves
 from tests.harness import check_conformance
 
@@ -59,3 +63,14 @@ def test_a_large_stack_reaches_the_last_of_the_horde(bot, scenario, armies, hord
     still = {"horde_moves": 0, f"{scenario[:-1]}_growth": 0, "reinforcements": 0}
     game = rk.new_game(f"apocalyte/{scenario}", 2, seed=1, position=position, max_rounds=12, **still)
     assert game.run(bot).outcome == "won"
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_passing_over_hopeless_moves_hardly_changes_the_choice(name):
+    game, same = rk.new_game(name, 3, seed=7, max_rounds=6, preset="balanced"), []
+    while not game.result:
+        if game.position.round and game.prompt.kind in ("place", "move"):
+            view = game.view(game.waits_for)
+            same.append(plan(view, Random(0)) == plan(view, Random(0), replace(PLAIN, hope=None)))
+        game.step("planner")
+    assert len(same) > 20 and same.count(False) <= 1

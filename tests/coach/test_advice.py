@@ -282,3 +282,18 @@ def test_dice_in_the_fog_are_chance_too():
     game.play(Attack("Siam", "China"))
     with pytest.raises(ValueError, match="waits for chance"):
         rk.advise(game)
+
+
+def test_a_choice_names_the_bot_that_its_chance_supposes():
+    game = begun("classic")
+    choices = rk.advise(game, seed=1, effort=QUICK).choices
+    assert "planner/strong" in {choice.bot for choice in choices}
+    for choice in choices:
+        game.fork().run(choice.bot, until="turn")
+
+
+def test_quick_advice_goes_on_until_its_chance_is_steady():
+    game = begun("apocalyte/infection", rounds=3, preset="balanced")
+    search = rk.advise(game, seed=1, effort=0.001)._search
+    counts = {line: len(results) for line, results in search.results.items()}
+    assert counts.pop(search.first) > 2 * max(counts.values())

@@ -33,7 +33,7 @@ class Done(Move):
 
 
 class EndingMoves(Action[World, Done]):
-    move, phases, rule = Done, ("move",), MOVEMENT
+    move, phases, rule, consistent = Done, ("move",), MOVEMENT, True
 
 
 class EndingAttacks(Action[World, Done]):
@@ -41,7 +41,8 @@ class EndingAttacks(Action[World, Done]):
     turn: Turn
 
     def check(self, move: Done) -> None:
-        self.require(not self.turn.owed, f"You still owe a round in {', '.join(self.turn.owed)}.")
+        if self.turn.owed:
+            self.refuse(f"You still owe a round in {', '.join(self.turn.owed)}.")
 
 
 class Marching(Action[World, March]):

@@ -78,6 +78,11 @@ def _own_options(kind: type[ApocalyteOptions], listed: tuple[str, ...]) -> list[
     return [name for name in kind.__struct_fields__ if name not in _COMMON or name in listed]
 
 
+@lru_cache(maxsize=16)
+def _usual_limit(most: int) -> Limit:
+    return Limit(most, MOVEMENT, f"One movement carries no more supplies than {most}.")
+
+
 class Scenario(HordeScenario):
     """A horde for Apocalyte. Subclass it, and pass an instance wherever a game's name goes.
 
@@ -182,8 +187,7 @@ class Scenario(HordeScenario):
         return options.supplies_per_move
 
     def supply_limit(self, world: World, seat: int, source: str) -> Limit:
-        most = world.supplies_per_move
-        return Limit(most, MOVEMENT, f"One movement carries no more supplies than {most}.")
+        return _usual_limit(world.supplies_per_move)
 
     def players_arrived(self, world: World, territory: str) -> None:
         return None

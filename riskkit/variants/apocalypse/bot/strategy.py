@@ -38,11 +38,15 @@ class Strategy(ABC):
         self.world, self.position, self.prompt, self.seat = world, position, prompt, seat
         self.style = style
         self.turn: Turn = prompt.details.get("turn") or UNBEGUN
-        self.held = {name: armies[seat] for name, armies in position.armies.items() if armies[seat]}
         self.banned = self.shunned() if position.markers else ()
         self.walls_up: tuple[tuple[str, str], ...] = tuple(map(ENDS, position.barricades))
         self.roads = roads(world.board, self.banned, self.walls_up)
         self.exits = self.roads.exits
+
+    @cached_property
+    def held(self) -> dict[str, int]:
+        seat = self.seat
+        return {name: armies[seat] for name, armies in self.position.armies.items() if armies[seat]}
 
     @cached_property
     def attacks(self) -> Attacking:
@@ -66,10 +70,10 @@ class Strategy(ABC):
     # The board.
 
     def troops(self, territory: str) -> int:
-        return self.held.get(territory, 0)
+        return self.position.armies[territory][self.seat]
 
     def owns(self, territory: str) -> bool:
-        return territory in self.held and self.position.owner(territory) == self.seat
+        return self.position.armies[territory][self.seat] > 0 and self.position.owner(territory) == self.seat
 
     @cached_property
     def homes(self) -> list[str]:

@@ -157,8 +157,9 @@ class Meteors(Scenario):
         return None
 
     def carrying_ban(self, world: World, source: str) -> IllegalMove | None:
-        reason = f"No supply can leave the riot in {source}."
-        return IllegalMove(MISSILE, reason) if world.position.horde[source] else None
+        if world.position.horde[source]:
+            return IllegalMove(MISSILE, f"No supply can leave the riot in {source}.")
+        return None
 
     def supply_moves(self, world: World) -> int:
         if world.position.prevented:

@@ -22,6 +22,7 @@ from riskkit.variants.apocalyte.odds.fights import Aftermath, Border, changes, s
 from riskkit.variants.apocalyte.rules import World
 
 Actions = list[Action[Any, Any]]
+DONE = Done()
 HELPING = Advice(Accept(), "The players win together, and this helps them.")
 WORTH_MOVING = 0.01
 WORTH_MOVING_AFAR = 1e-9  # far from the horde, every step toward it gains very little
@@ -95,7 +96,7 @@ def _march(values: Evaluation, prompt: Prompt, actions: Actions) -> Advice:
         return Advice(move, "No fight can be won until a stack has fetched supplies.")
     if marching and (move := _best_march(values, marching)):
         return Advice(move, _why(values, move))
-    return Advice(Done(), "No movement would improve matters.")
+    return Advice(DONE, "No movement would improve matters.")
 
 
 @lru_cache(maxsize=1024)
@@ -198,7 +199,7 @@ def _attack(values: Appraisal, prompt: Prompt, actions: Actions) -> Advice:
         if values.weights.daring * ((values.kill + values.clearing(name) / horde) * killed + cleared) > lost:
             change = f"the horde by {0 - killed:+.2f} and your armies by {0 - lost:+.2f}"
             return Advice(move, f"On average a round changes {change}.")
-    return Advice(Done(), "Another round would cost more than it gains.")
+    return Advice(DONE, "Another round would cost more than it gains.")
 
 
 def _border(border: Border) -> tuple[Probability, list[Aftermath]]:

@@ -80,7 +80,7 @@ class Evaluation(Appraisal):
                 if sum(position.armies[name]) < (1 if wanted[0].depot == name else 2 + horde[name])
             ]
         )
-        self.threats = {} if isinstance(scenario, Infection | Meteor) else self._threats()
+        self.threats = {} if self.hauling or isinstance(scenario, Infection) else self._threats()
         self.outlooks = sites.known_outlooks(
             weights, world.board, self.walls, tuple(self.targets), self.errands, ships
         )
