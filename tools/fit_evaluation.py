@@ -7,7 +7,8 @@ on other seeds. With --keep, the games' features are stored there, and only furt
 
 A search finds whatever an evaluation has wrong, so two things keep it from learning mere correlations.
 Half the games have stray moves in their first rounds. And the targets are TD(lambda) returns, which
-hold a turn to the next few and not only to the distant outcome.
+hold a turn to the next few and not only to the distant outcome. A hopeless game stops early, and counts as
+the chance that the last fit gives it.
 """
 
 import argparse

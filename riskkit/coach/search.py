@@ -13,10 +13,7 @@ from riskkit.coach.rollouts import Rollout, Rollouts
 
 MOST_LINES, FEWEST_LINES, ROLLOUTS_A_LINE = 32, 4, 10
 FEWEST_ROLLOUTS, MOST_ROLLOUTS = 3, 4000
-STEADY, STEADY_ROLLOUTS = (
-    0.05,
-    24,
-)  # the standard error that any effort aims for, and the most rollouts for it
+STEADY, STEADY_ROLLOUTS = 0.05, 24  # the standard error that any effort aims for, within so many
 USUAL_VARIANCE = 0.04  # of a rollout's chance in an even game
 ADAPTING = 0.4  # the share of the budget for whole games, where they are needed
 # In units of an even game's chance; they shrink as it is decided. Before any rollout, a line is taken to be

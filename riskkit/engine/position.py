@@ -59,8 +59,8 @@ class Position(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     def _interned(self) -> Self:
         """Itself, keyed by the board's own strings. Equal ones would be compared letter by letter."""
         for name in _by_territory(type(self)):
-            entries = getattr(self, name)
-            setattr(self, name, dict(zip(map(intern, entries), entries.values(), strict=True)))
+            if entries := getattr(self, name):
+                setattr(self, name, dict(zip(map(intern, entries), entries.values(), strict=True)))
         return self
 
     def copy(self) -> Self:

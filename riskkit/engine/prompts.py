@@ -201,9 +201,7 @@ class Decision(Prompt):
     player: int
     choices: Sequence[Choice]
     offers: Callable[[int], Sequence[Choice]] | None = None
-    passed: Move | None = (
-        None  # the latest that an action let through, which need not be checked again at once
-    )
+    passed: Move | None = None  # the latest that an action let through, to spare a second check
 
     def _every_choice(self) -> Sequence[Choice]:
         if self.offers is None:

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from riskkit.arguments import whole
 from riskkit.caching import cached_property
 from riskkit.frozen import FrozenDict
-from riskkit.odds.dice import SIDES, Choice, Dice, Faces, Pair, Save, Side, all_faces
+from riskkit.odds.dice import SIDES, Choice, Dice, Faces, Pair, Pool, Save, Side, all_faces
 from riskkit.odds.distribution import Distribution
 from riskkit.odds.solver import Array
 from riskkit.odds.solver.budget import FEWER_DICE, Budget

@@ -67,10 +67,12 @@ def test_a_large_stack_reaches_the_last_of_the_horde(bot, scenario, armies, hord
 
 @pytest.mark.parametrize("name", GAMES)
 def test_passing_over_hopeless_moves_hardly_changes_the_choice(name):
-    game, same = rk.new_game(name, 3, seed=7, max_rounds=6, preset="balanced"), []
-    while not game.result:
-        if game.position.round and game.prompt.kind in ("place", "move"):
-            view = game.view(game.waits_for)
-            same.append(plan(view, Random(0)) == plan(view, Random(0), replace(PLAIN, hope=None)))
-        game.step("planner")
+    same = []
+    for seed in (7, 8):
+        game = rk.new_game(name, 3, seed=seed, max_rounds=6, preset="balanced")
+        while not game.result:
+            if game.position.round and game.prompt.kind in ("place", "move"):
+                view = game.view(game.waits_for)
+                same.append(plan(view, Random(0)) == plan(view, Random(0), replace(PLAIN, hope=None)))
+            game.step("planner")
     assert len(same) > 20 and same.count(False) <= 1

@@ -21,6 +21,8 @@ from riskkit.variants.apocalyte.bot.weights import PLAIN, Weights
 from riskkit.variants.apocalyte.odds.fights import Aftermath, Border, changes, strongest_first
 from riskkit.variants.apocalyte.rules import World
 
+# A stack's hope, its rank on the board, its place and its size, and each target with its hope.
+Stack = tuple[float, int, str, int, list[tuple[float, str]]]
 Actions = list[Action[Any, Any]]
 DONE = Done()
 HELPING = Advice(Accept(), "The players win together, and this helps them.")
@@ -131,10 +133,8 @@ def _best_march(values: Evaluation, marching: Marching) -> March | None:
     return best
 
 
-def _stacks(
-    values: Evaluation, marching: Marching
-) -> list[tuple[float, int, str, int, list[tuple[float, str]]]]:
-    """Those that can move, the most hopeful first: its hope, rank, place and size, and each target's hope."""
+def _stacks(values: Evaluation, marching: Marching) -> list[Stack]:
+    """Those that can move, the most hopeful first."""
     position, seat, found = values.position, values.seat, []
     for rank, (source, present) in enumerate(position.armies.items()):
         if not (present[seat] and sum(present) + position.horde[source] > 1):
