@@ -38,6 +38,7 @@ COMPETITIVE = [("default", n) for n in (2, 3, 3, 4, 4, 4, 4, 4, 5, 6)]
 STRAY, STRAY_ROUNDS, STRAY_MOVES = 0.3, 8, 16  # the chance in a turn, up to what round, from how many lines
 # A team's lost game can drag on to the round limit. From this round on, it stops below this chance.
 HOPELESS_ROUND, HOPELESS = 8, 0.01
+COMEBACKS = {"apocalyte/mutants"}  # too many of its hopeless games are won in the end, so all are played out
 UNITS, PENALTY, LAMBDA, SWEEPS = 6, 0.1, 0.8, 4
 
 
@@ -83,7 +84,7 @@ def play(name: str, number: int) -> Played:
             names = [*next(iter(rows.values()))]
             inputs.append([[*rows.get(seat, dict.fromkeys(names, 0)).values()] for seat in seats])
             present.append([seat in rows for seat in seats])
-            if variant.cooperative and rules.position.round >= HOPELESS_ROUND:
+            if variant.cooperative and rules.position.round >= HOPELESS_ROUND and name not in COMEBACKS:
                 chance = judge.judge(rules, 0)[0]
             strayed.append(rules.position.round <= last_stray and rng.random() < STRAY)
             if strayed[-1]:
