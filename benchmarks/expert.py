@@ -43,7 +43,7 @@ def main() -> None:
                 arguments.rounds,
             )
             seconds += time.process_time() - began
-            wins.append(seats[0] in winners)
+            wins.append(any(seat in winners for seat in seats))
             alone += winners == (seats[0],)
             turns += sum(each.player in seats and each.round > 0 for each in game.positions()[:-1])
         other = f"planners {share(sum(usual), len(usual))}" if team else f"alone {share(alone, len(wins))}"

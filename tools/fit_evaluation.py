@@ -6,9 +6,8 @@ Refit a game after its planner, its features or its presets change. benchmarks/c
 on other seeds. With --keep, the games' features are stored there, and only further games are played.
 
 A search finds whatever an evaluation has wrong, so two things keep it from learning mere correlations.
-Half the games have stray moves in their first rounds. And the targets are TD(lambda) returns, which
-hold a turn to the next few and not only to the distant outcome. A hopeless game stops early, and counts as
-the chance that the last fit gives it.
+Most games stray from the planner for a few turns, as the coach would: by a move, or a style's whole turn.
+And the targets are TD(lambda) returns, which hold a turn to the next few and not only to the distant outcome.
 """
 
 import argparse
@@ -28,24 +27,27 @@ from scipy.special import expit, softmax
 import riskkit as rk
 from riskkit.coach import evaluation
 from riskkit.coach.candidates import lines
-from riskkit.coach.evaluation import Evaluation, Floats, Network
+from riskkit.coach.evaluation import Evaluation, Floats, Network, outcome
+from riskkit.engine.bots import styles_of
 from riskkit.engine.setup import find_variant
+from tools.playouts import ODDS, is_decided, reweighted
 
 FILE = Path(evaluation.__file__).with_name("evaluations.json")
 SEEDS = 1_000_000  # the first; reports use lower ones
 COOPERATIVE = [("balanced", n) for n in (*[3] * 14, 2, 4, 5)] + [("default", n) for n in (2, 3, 4, 5)]
 COMPETITIVE = [("default", n) for n in (2, 3, 3, 4, 4, 4, 4, 4, 5, 6)]
-STRAY, STRAY_ROUNDS, STRAY_MOVES = 0.3, 8, 16  # the chance in a turn, up to what round, from how many lines
-# A team's lost game can drag on to the round limit. From this round on, it stops below this chance.
-HOPELESS_ROUND, HOPELESS = 8, 0.01
-COMEBACKS = {"apocalyte/mutants"}  # too many of its hopeless games are won in the end, so all are played out
+STRAYING, STRAY = (
+    0.75,
+    0.5,
+)  # the chance that a game has two rounds for straying, and that a turn of them strays
+STRAY_ROUNDS, STRAY_MOVES = 16, 16  # up to what round, and from how many lines
 UNITS, PENALTY, LAMBDA, SWEEPS = 6, 0.1, 0.8, 4
 
 
 class Played(NamedTuple):
-    """One game, with a row for each turn that was kept."""
+    """One game, with a row for each turn that was kept. What follows a decided position is a game apart."""
 
-    setting: str
+    setting: str  # none for such a sequel
     names: list[str]
     inputs: Floats  # turn, seat, input
     present: Any  # turn, seat
@@ -56,8 +58,12 @@ class Played(NamedTuple):
 
 
 def stray(game: rk.Game, rng: Random) -> None:
-    """Play into the turn, and then one of the moves that the coach would try."""
-    turn = game.moment.turn
+    """Play the turn in a style, or play into it and then one of the moves that the coach would try."""
+    turn, styles = game.moment.turn, [*styles_of(game.variant)]
+    if game.position.player is not None and rng.random() < 0.5:
+        bots = ["planner"] * len(game.players)
+        bots[game.position.player] = rng.choice([styles[0], rng.choice(styles)])
+        game.run(bots, until="turn")
     while not game.result and game.moment.turn == turn:
         if game.waits_for is not None and rng.random() < 0.35:
             tried = [*islice(lines(game.view(game.waits_for), 0), STRAY_MOVES)]
@@ -66,27 +72,43 @@ def stray(game: rk.Game, rng: Random) -> None:
     return None
 
 
-def play(name: str, number: int) -> Played:
+def play(name: str, number: int) -> list[Played]:
     variant, rng = find_variant(name), Random(number)
     settings = COOPERATIVE if variant.cooperative else COMPETITIVE
     preset, players = settings[number % len(settings)]
     game = rk.new_game(name, players, preset=preset, seed=SEEDS + number)
     game.run("planner", until="turn")
-    judge, seats = Evaluation(game.view(None).rules), range(1 if variant.cooperative else 6)
-    last_stray = rng.choice([0, rng.randint(1, STRAY_ROUNDS)])
+    first = int(STRAY_ROUNDS ** rng.random())
+    straying = range(first, first + 2 * (rng.random() < STRAYING))
+    played = record(game, f"{preset} {players}", straying, rng)
+    if game.result:
+        return [played]
+    if rng.randrange(ODDS):
+        return [played._replace(won=played.won.round())]
+    sequel = record(game, "", range(0), rng)
+    return [played._replace(won=np.array([reweighted(played.won[0], sequel.won[0])])), sequel]
+
+
+def record(game: rk.Game, setting: str, straying: range, rng: Random) -> Played:
+    """Play to the end. With a setting, stop where the game is decided, and give that chance as `won`."""
+    judge, seats = Evaluation(game.view(None).rules), range(1 if game.variant.cooperative else 6)
     inputs, present, strayed, names, steps, seconds = [], [], [], [], 0, 0.0
-    chance = 1.0
-    while not game.result and chance >= HOPELESS:
+    while not game.result:
         rules, turn = game.setup.rules(game.position), game.moment.turn
         # Which turns are kept depends on the round alone: by a game's length, it would depend on its outcome.
-        if rng.random() < (10 / rules.position.round) ** 2:
+        if rules.position.round in straying or rng.random() < (10 / rules.position.round) ** 2:
+            if (
+                setting
+                and len(seats) == 1
+                and inputs
+                and is_decided(game, chance := judge.judge(rules, 0)[0])
+            ):
+                break
             rows = {seat: judge.features(rules, seat) for seat in judge.seats(rules)}
             names = [*next(iter(rows.values()))]
             inputs.append([[*rows.get(seat, dict.fromkeys(names, 0)).values()] for seat in seats])
             present.append([seat in rows for seat in seats])
-            if variant.cooperative and rules.position.round >= HOPELESS_ROUND and name not in COMEBACKS:
-                chance = judge.judge(rules, 0)[0]
-            strayed.append(rules.position.round <= last_stray and rng.random() < STRAY)
+            strayed.append(rules.position.round in straying and rng.random() < STRAY)
             if strayed[-1]:
                 stray(game, rng)
         if not game.result and game.moment.turn == turn:
@@ -94,9 +116,11 @@ def play(name: str, number: int) -> Played:
             game.run("planner", until="turn")
             seconds += time.process_time() - began
             steps += game.steps - before
-    won = np.array([seat in game.result.winners if game.result else chance for seat in seats], dtype=float)
+    won = np.zeros(len(seats))
+    for seat in seats[: len(game.players)]:
+        won[seat] = outcome(game, seat) if game.result else chance
     arrays = np.array(inputs), np.array(present), np.array(strayed), won / max(won.sum(), 1)
-    return Played(f"{preset} {players}", names, *arrays, steps, seconds)
+    return Played(setting, names, *arrays, steps, seconds)
 
 
 class Sample:
@@ -109,7 +133,6 @@ class Sample:
         self.rows = np.column_stack([(rows - self.center) / self.scale, np.ones(len(rows))])
         self.won = np.concatenate([np.tile(game.won, (len(game.inputs), 1)) for game in games])
         self.strayed = np.concatenate([game.strayed for game in games])
-        self.clean = np.concatenate([np.cumsum(game.strayed[::-1])[::-1] == 0 for game in games])
         self.ends = np.cumsum([len(game.inputs) for game in games])
 
     def chances(self, scores: Floats) -> Floats:
@@ -129,13 +152,13 @@ class Sample:
         slope = (chances * (1 if team else targets.sum(axis=1, keepdims=True)) - targets) * counted[:, None]
         return -float(logs[counted].sum()), slope[self.present]
 
-    def returns(self, weights: Floats) -> Floats:
+    def returns(self, scores: Floats, decay: float) -> Floats:
         """They stop at a stray move, since the evaluation is of what planners would make of a position."""
-        chances, targets = self.chances(self.forward(weights)[0]), self.won.copy()
+        chances, targets = self.chances(scores), self.won.copy()
         starts = np.array([0, *self.ends[:-1]])
         for back in range(2, max(self.ends - starts) + 1):
             turns = (self.ends - back)[self.ends - back >= starts]
-            onward = LAMBDA * ~self.strayed[turns + 1, None]
+            onward = decay * ~self.strayed[turns + 1, None]
             targets[turns] = onward * targets[turns + 1] + (1 - onward) * chances[turns + 1]
         return targets
 
@@ -151,15 +174,20 @@ class Sample:
 
         return minimize(objective, weights, jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
 
+    def rescale(self, scores: Floats, targets: Floats) -> Floats:
+        return minimize(lambda x: self.loss(x[0] * scores + x[1], targets, ~self.strayed)[0], [1, 0]).x
+
     def fit(self) -> tuple[Floats, Floats]:
-        """The two layers. Last, their scale and level are fitted to the outcomes alone."""
+        """The two layers. Last, their scale and level are fitted to the farthest returns."""
         weights = np.random.default_rng(0).uniform(0, 0.1, self.rows.shape[1] * (1 + UNITS) + UNITS)
         weights[-2 * UNITS : -UNITS] = np.linspace(-2, 2, UNITS)  # so that the units differ
-        weights = self.descend(weights, self.won, self.clean)
+        weights = self.descend(weights, self.won, ~self.strayed)
         for _ in range(SWEEPS):
-            weights = self.descend(weights, self.returns(weights), ~self.strayed)
+            weights = self.descend(weights, self.returns(self.forward(weights)[0], LAMBDA), ~self.strayed)
         scores = self.forward(weights)[0]
-        scale, level = minimize(lambda x: self.loss(x[0] * scores + x[1], self.won, self.clean)[0], [1, 0]).x
+        scale, level = 1.0, 0.0
+        for _ in range(SWEEPS):
+            scale, level = self.rescale(scores, self.returns(scale * scores + level, 1))
         first = weights[:-UNITS].reshape(-1, 1 + UNITS).copy()
         first[:, 0] *= scale
         first[-1, 0] += level * (self.won.shape[1] == 1)
@@ -175,7 +203,7 @@ def fit(games: list[Played]) -> Network:
         scale=sample.scale.round(5).tolist(),
         first=first.round(3).tolist(),
         second=second.round(3).tolist(),
-        games=dict(sorted(Counter(game.setting for game in games).items())),
+        games=dict(sorted(Counter(game.setting for game in games if game.setting).items())),
         pace=int(round(sum(game.steps for game in games) / sum(game.seconds for game in games), -2)),
     )
 
@@ -189,14 +217,15 @@ def main() -> None:
     for name in arguments.names:
         kept = arguments.keep and arguments.keep / f"{name.replace('/', '-')}.pickle"
         games = [Played(*each) for each in pickle.loads(kept.read_bytes())] if kept and kept.exists() else []
-        games += [play(name, number) for number in range(len(games), arguments.games)]
+        numbers = range(sum(bool(game.setting) for game in games), arguments.games)
+        games += [game for number in numbers for game in play(name, number)]
         if kept:
             kept.write_bytes(pickle.dumps(list(map(tuple, games))))
         network = fit([game for game in games if game.names])
         networks = msgspec.json.decode(FILE.read_bytes()) | {find_variant(name).title: network}
         rows = (msgspec.json.encode({title: networks[title]})[1:-1] for title in sorted(networks))
         FILE.write_bytes(b"{\n" + b",\n".join(rows) + b"\n}\n")
-        print(f"{name}: {len(games)} games, {time.process_time():.0f} CPU seconds so far", flush=True)
+        print(f"{name}: {arguments.games} games, {time.process_time():.0f} CPU seconds so far", flush=True)
 
 
 if __name__ == "__main__":

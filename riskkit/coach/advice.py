@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 from statistics import fmean
 from time import perf_counter
 from typing import Any
@@ -14,7 +13,7 @@ import numpy as np
 from riskkit.arguments import positive
 from riskkit.coach.candidates import PLANNER, Line, exact_lines, lines
 from riskkit.coach.evaluation import CONTEXT, Evaluation
-from riskkit.coach.rollouts import TRUSTED, Rollouts
+from riskkit.coach.rollouts import TRUSTED, Rollout, Rollouts
 from riskkit.coach.search import Search, distinct, stake, standard_error, varied
 from riskkit.engine import Decision, Fact, Game, Move, View
 from riskkit.engine.words import listed
@@ -24,9 +23,10 @@ from riskkit.study.estimates import Estimate, Z
 from riskkit.study.report import Row, columns_of
 from riskkit.study.runner import checked_seed
 
-SECONDS, MOST_EFFORT = 1.8, 100  # the work at effort 1
+SECONDS, MOST_EFFORT = 1.2, 100  # the work at effort 1
 SHOWN = 4
-EXACT_SHARE = 0.25  # of the work, where rollouts need not rank the moves
+CONFIRMING = 0.25  # the share of the work that measures the best move's chance
+EXACT_SHARE = 0.25  # of the rest, where rollouts need not rank the moves
 
 
 @dataclass(frozen=True)
@@ -68,16 +68,21 @@ class Analysis(Result):
         self._search, self._view = search, search.rollouts.view
         self.player, self.seed = search.rollouts.seat, search.rollouts.seed
         self.exact = search.first.exact is not None
-        ranked = search.tried if self.exact else search.ranked(search.tried)
+        ranked = search.ranked(search.tried)
         own = next((line for line in ranked if played and line.moves == played.moves), None)
         best = (ranked if self.exact else distinct(ranked))[:SHOWN]
         if len(distinct([*best, search.first])) > SHOWN:
             best[-1] = search.first  # the bot's own move, to measure the others by
         shown = [line for line in ranked if line is own or line in best]
-        chances = np.clip([search.level + search.gain(line).mean for line in shown], 0, 1).round(3)
+        chances = np.clip([search.level + search.gain(line).mean for line in shown], 0, 1)
         chances = np.minimum.accumulate(chances)  # a calculator's order outranks the rollouts' noise
+        fresh = search.fresh.get(shown[0])
+        top = fmean(each.chance for each in fresh) if fresh else chances[0]
+        # The others keep their proportion to the best, so that a sure loss stays one.
+        self._scale = top / chances[0] if chances[0] else 1.0
+        chances = (top - self._scale * (chances[0] - chances)).round(3)
         self.choices = [
-            self._choice(line, float(chance), shown, float(chances[0] - chance))
+            self._choice(line, abs(float(chance)), shown, float(chances[0] - chance))
             for line, chance in zip(shown, chances, strict=True)
         ]
         first, *others = self.choices
@@ -87,16 +92,21 @@ class Analysis(Result):
             each for each in others if (each.exact == first.exact if self.exact else each.behind.low <= 0)
         ]
 
+    def _results(self, line: Line) -> list[Rollout]:
+        return self._search.fresh.get(line) or self._search.results[line]
+
     def _choice(self, line: Line, chance: float, shown: list[Line], behind: float) -> Choice:
-        search, results, decision = self._search, self._search.results[line], self._view.decision
+        search, results, decision = self._search, self._results(line), self._view.decision
         assert decision is not None
         judged = fmean(each.features is not None for each in results)
-        sampling = standard_error(search.chances(line), 0.01 * stake(chance) * judged + (1 - judged))
+        usual = 0.01 * stake(chance) * judged + (1 - judged)
+        sampling = standard_error([each.chance for each in results], usual)
         error = math.hypot(sampling, search.rollouts.doubt * stake(chance) / 4 * judged)
         value = Estimate(
             chance, max(chance - Z * error, 0), min(chance + Z * error, 1), len(results), "share"
         )
-        gap = points(behind, 0 if line is shown[0] else search.difference(shown[0], line).error, len(results))
+        gap_error = 0 if line is shown[0] else search.difference(shown[0], line).error * max(self._scale, 1)
+        gap = points(behind, float(gap_error), len(results))
         words = Counter(map(decision.words_for, line.moves))
         gap = replace(gap, low=max(gap.low, -1), high=min(gap.high, 1))
         text = "; ".join(each + f" ({times} times)" * (times > 1) for each, times in words.items())
@@ -105,7 +115,7 @@ class Analysis(Result):
     def _reason(self, line: Line, best: Line) -> str:
         if line.exact:
             return f"{line.exact.label}: {line.exact.text}."
-        results, reasons = self._search.results[line], [line.reason]
+        results, reasons = self._results(line), [line.reason]
         if not line.reason:
             facts = (fact for fact in self._view.facts(line.moves[0]) if fact.is_chance)
             reasons = [next((f"{fact.label}: {fact.text}." for fact in facts), "")]
@@ -164,7 +174,8 @@ class Analysis(Result):
     def method(self) -> str:
         """Where the figures come from."""
         search, rollouts = self._search, self._search.rollouts
-        count, moves = sum(map(len, search.results.values())), len(distinct(search.results))
+        count = sum(map(len, [*search.results.values(), *search.fresh.values()]))
+        moves = len(distinct(search.results))
         text = (
             f"Chances are for planners playing on, from {plural(count, 'rollout')} of {plural(moves, 'move')}"
         )
@@ -234,17 +245,26 @@ class Adviser(Work):
         evaluation: Evaluation | None = None,
     ) -> None:
         exact, budget = exact_lines(view), SECONDS * effort
+        self._confirming = 0 if played else CONFIRMING * budget
+        budget -= self._confirming
         if exact or len(view.moves()) == 1:
             budget *= EXACT_SHARE
         played = next((line for line in exact if played and line.moves == played.moves), played)
         self._played, held = played, [*exact, *filter(None, [played])]
         rollouts = Rollouts(view, seed, evaluation)
         self._search = Search(rollouts, exact or varied(lines(view, seed), SHOWN), budget, SHOWN, held)
-        self._pieces = chain(self._search.run(), () if played else self._search.steady())
+        self._pieces = self._work()
+
+    def _work(self) -> Iterator[None]:
+        search = self._search
+        yield from search.run()
+        if self._confirming:
+            yield from search.confirm(search.ranked(search.tried)[0], self._confirming)
 
     @property
     def progress(self) -> float:
-        return 1.0 if self.done else min(self._search.rollouts.spent / self._search.budget, 0.99)
+        budget = self._search.budget + self._confirming
+        return 1.0 if self.done else min(self._search.rollouts.spent / budget, 0.99)
 
     def result(self) -> Analysis | None:
         """The advice so far; None at the very start."""
@@ -255,7 +275,7 @@ def advise(game: Game | View, *, seed: int | None = 0, effort: float = 1) -> Ana
     """The best few moves for the player who is asked, each with the chance of winning after it.
 
     It knows only that player's view, and does not touch the game. `effort` multiplies its work, which takes
-    about two seconds. The same seed and effort give the same advice.
+    a second or two. The same seed and effort give the same advice.
 
     >>> import riskkit as rk
     >>> game = rk.new_game("apocalyte/meteor", seed=1)

@@ -14,9 +14,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from riskkit.engine import Planner, Rules, Setup, Variant
+from riskkit.engine import Game, Planner, Rules, Setup, Variant
 from riskkit.engine.bots import bots_of
-from riskkit.engine.events import Result
 from riskkit.engine.setup import make_setup
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -122,20 +121,37 @@ class Evaluation:
         return [0] if self._cooperative else [seat for seat in rules.seats if rules.in_play(seat)]
 
     def judge(self, rules: Rules[Any, Any], seat: int) -> tuple[float, Features]:
-        """A seat's chance in a position with no blanks, and its features."""
-        seats, own = self.seats(rules), 0 if self._cooperative else seat
+        """The chance of a seat's team in a position with no blanks, and the seat's features."""
+        seats, team = self.seats(rules), rules.team(seat)
         rows = {each: self.features(rules, each) for each in seats}
         if network := self.network(rows[seats[0]], rules.title):
             scores = network.scores(np.array([[*row.values()] for row in rows.values()]))
         else:
-            tiles = rules.scene().tiles.values()
-            pieces = len(tiles) + sum(stack.count for tile in tiles for stack in tile.stacks)
-            scores = WORTH_SCALE * np.array([rules.worth(each) / pieces for each in seats])
-        if self._cooperative:
-            return float(logistic(scores[0])), rows[own]
-        odds, team = np.exp(scores - scores.max()), getattr(rules, "team", lambda seat: (seat,))(seat)
-        return float(odds[[each in team for each in seats]].sum() / odds.sum()), rows.get(own, {})
+            scores = _worths(rules, seats)
+        if not self._cooperative:
+            return _share(scores, seats, team), rows.get(seat, {})
+        if len(team) == self._seats:
+            return float(logistic(scores[0])), rows[0]
+        # The players must beat the horde, if it is still there, and then each other.
+        left = [each for each in rules.seats if rules.in_play(each)]
+        survival = float(logistic(scores[0])) if network else 1.0
+        return survival * _share(_worths(rules, left), left, team), rows[0]
 
 
-def outcome(result: Result, seat: int) -> float:
-    return float(seat in result.winners)
+def _worths(rules: Rules[Any, Any], seats: list[int]) -> Floats:
+    """Scores where no network applies."""
+    tiles = rules.scene().tiles.values()
+    pieces = len(tiles) + sum(stack.count for tile in tiles for stack in tile.stacks)
+    return np.array([WORTH_SCALE * rules.worth(each) / pieces for each in seats])
+
+
+def _share(scores: Floats, seats: list[int], team: tuple[int, ...]) -> float:
+    odds = np.exp(scores - scores.max())
+    return float(odds[[each in team for each in seats]].sum() / odds.sum())
+
+
+def outcome(game: Game, seat: int) -> float:
+    """1 if the seat's team has won a finished game, even if that player fell on the way."""
+    assert game.result is not None
+    team = game.setup.rules(game.position).team(seat)
+    return float(any(each in game.result.winners for each in team))

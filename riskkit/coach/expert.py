@@ -11,7 +11,7 @@ from riskkit.coach.rollouts import Rollouts
 from riskkit.coach.search import Search
 from riskkit.engine import Move, Setup, View
 
-SECONDS, KEPT = 0.8, 2
+SECONDS, KEPT = 0.6, 2
 DECIDED = 0.03  # a chance this near to 0 or 1 leaves the search too little to find
 SURE = 1  # standard errors by which a line must beat the strongest style
 REMEMBERED = 64

@@ -99,7 +99,7 @@ class Review(Result):
 
     def __init__(self, reviewer: "Reviewer") -> None:
         game, self.seed, self.finished = reviewer.game, reviewer.seed, reviewer.done
-        self._team, self._unfitted = game.variant.cooperative, reviewer.evaluation.doubt > TRUSTED
+        self._team, self._unfitted = reviewer.team, reviewer.evaluation.doubt > TRUSTED
         self.names = {seat: "The players" if self._team else game.players[seat] for seat in reviewer.curves}
         self.curve: list[Point] = []
         self.decisions: dict[int, Estimate] = {}
@@ -211,9 +211,10 @@ class Reviewer(Work):
             raise ValueError("This game is not over, and has secrets. Say whose review it is, with player=.")
         self.game, self.seed, self._effort = game.fork(), seed, effort
         self.seats = list(range(len(game.players))) if player is None else [player]
-        self.evaluation = Evaluation(game.view(None).rules)
+        rules = game.view(None).rules
+        self.evaluation, self.team = Evaluation(rules), len(rules.team(0)) == len(game.players)
         self.curves: dict[int, list[Point]] = {
-            seat: [] for seat in (self.seats[:1] if game.variant.cooperative else self.seats)
+            seat: [] for seat in (self.seats[:1] if self.team else self.seats)
         }
         self.decided: list[_Decided] = []
         self.mistakes: list[Mistake] = []
@@ -241,7 +242,7 @@ class Reviewer(Work):
             for seat, curve in self.curves.items():
                 view = then.view(seat)
                 if number := view.position.round:
-                    chance = outcome(then.result, seat) if then.result else self._chance(view, seat)
+                    chance = outcome(then, seat) if then.result else self._chance(view, seat)
                     curve.append(Point(step, then.result.rounds if then.result else number, seat, chance))
             yield
 
@@ -298,11 +299,10 @@ class Reviewer(Work):
         for each in self.decided:
             if each.view.position.player == each.view.player:
                 openers.setdefault(starts[bisect_right(starts, each.step) - 1], each)
-        team = self.game.variant.cooperative
         opening = [
             openers[start]
             for _, start, _, seat in sorted(falls)
-            if start in openers and (team or openers[start].view.player == seat)
+            if start in openers and (self.team or openers[start].view.player == seat)
         ]
         return list({each.step: each for each in (*worse, *opening)}.values())[:SEARCHED]
 

@@ -72,7 +72,7 @@ class Rollouts:
 
     def _judge(self, game: Game) -> Rollout:
         if game.result:
-            return Rollout(outcome(game.result, self.seat), None)
+            return Rollout(outcome(game, self.seat), None)
         return Rollout(*self.evaluation.judge(game.setup.rules(game.position), self.seat))
 
     def adapt(self, budget: float) -> Iterator[None]:

@@ -13,8 +13,7 @@ from riskkit.coach.rollouts import Rollout, Rollouts
 
 MOST_LINES, FEWEST_LINES, ROLLOUTS_A_LINE = 32, 4, 10
 FEWEST_ROLLOUTS, MOST_ROLLOUTS = 3, 4000
-STEADY, STEADY_ROLLOUTS = 0.05, 24  # the standard error that any effort aims for, within so many
-USUAL_VARIANCE = 0.04  # of a rollout's chance in an even game
+FEWEST_FRESH = 16  # for the winner, however small the effort
 ADAPTING = 0.4  # the share of the budget for whole games, where they are needed
 # In units of an even game's chance; they shrink as it is decided. Before any rollout, a line is taken to be
 # a little worse than the first, and the evaluation to miss small differences whatever their number.
@@ -49,6 +48,7 @@ class Search:
         self._waiting = iter(lines)
         self.first = next(self._waiting)
         self.results: dict[Line, list[Rollout]] = {self.first: []}
+        self.fresh: dict[Line, list[Rollout]] = {}
         self.live = [self.first]
 
     def run(self) -> Iterator[None]:
@@ -71,14 +71,14 @@ class Search:
                 best = [*ranked[: len(ranked) // 2], *distinct(ranked)[: self._kept]]
                 self.live = list(dict.fromkeys([self.first, *self._held, *best]))
 
-    def steady(self) -> Iterator[None]:
-        """After a short race, play the first line until its chance is steady. Noise would exaggerate it."""
-        results = self.results[self.first]
-        while len(results) < STEADY_ROLLOUTS:
-            if standard_error(self.chances(self.first), USUAL_VARIANCE * stake(self.level)) <= STEADY:
-                return
-            results.append(self.rollouts.play(self.first, len(results)))
+    def confirm(self, winner: Line, budget: float) -> Iterator[None]:
+        """After the race, play its winner with fresh dice, since those that it won by flatter it."""
+        fresh: list[Rollout] = []
+        until = self.rollouts.spent + budget
+        while len(fresh) < FEWEST_FRESH or (self.rollouts.spent < until and len(fresh) < MOST_ROLLOUTS):
+            fresh.append(self.rollouts.play(winner, -1 - len(fresh)))
             yield
+        self.fresh[winner] = fresh
 
     def _extend(self, count: int) -> Iterator[None]:
         for line in self.live:
@@ -92,13 +92,10 @@ class Search:
         """The lines still in the race that have enough rollouts to be judged."""
         return [line for line in self.live if len(self.results.get(line, ())) >= FEWEST_ROLLOUTS]
 
-    def chances(self, line: Line) -> list[float]:
-        return [each.chance for each in self.results[line]]
-
     @property
     def level(self) -> float:
         """The first line's chance."""
-        return fmean(self.chances(self.first))
+        return fmean(each.chance for each in self.results[self.first])
 
     def difference(self, line: Line, other: Line) -> Gain:
         """As measured, with an error that allows for what the evaluation cannot see."""
@@ -118,7 +115,8 @@ class Search:
         return Gain(prior + (mean - prior) * spread / (spread + error**2), error)
 
     def ranked(self, lines: Iterable[Line]) -> list[Line]:
-        return sorted(lines, key=lambda line: -self.gain(line).mean)
+        """The best first. Lines that come in a calculator's order keep it."""
+        return [*lines] if self.first.exact else sorted(lines, key=lambda line: -self.gain(line).mean)
 
 
 def distinct(lines: Iterable[Line]) -> list[Line]:

@@ -13,7 +13,7 @@ from riskkit.arguments import match_name
 from riskkit.engine.actions import Action
 from riskkit.engine.fight import DEFENSE_DICE, REROLL
 from riskkit.engine.moves import IllegalMove, Move, MoveList
-from riskkit.engine.prompts import Decision
+from riskkit.engine.prompts import Decision, Prompt
 from riskkit.engine.rules import Bot, Rules, Variant, is_shipped
 from riskkit.engine.view import View
 
@@ -121,7 +121,7 @@ class Planner:
         return self.advise(view, rng).move
 
 
-def is_legal(prompt: Decision, move: Move) -> bool:
+def is_legal(prompt: Prompt, move: Move) -> bool:
     try:
         prompt.check(move)
     except IllegalMove:

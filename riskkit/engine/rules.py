@@ -275,6 +275,10 @@ class Rules(ABC, Generic[P, OptionsT]):
         """Whether a player still gets turns."""
         return True
 
+    def team(self, seat: int) -> tuple[int, ...]:
+        """A player, and those who play for the same win."""
+        return tuple(self.seats) if self.setup.variant.cooperative else (seat,)
+
     def worth(self, seat: int) -> float:
         """How well a player stands, by which the planner weighs the moves that it does not know.
 

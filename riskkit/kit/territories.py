@@ -131,10 +131,6 @@ class Territories(Rules[P, OptionsT]):
         position = self.position
         return Fight(seat, position.owner[target], target, ATTACKING, source, position.round)
 
-    def team(self, seat: int) -> tuple[int, ...]:
-        """A player, and those who win with them."""
-        return (seat,)
-
     def barrier(self, seat: int, source: str, target: str) -> IllegalMove | None:
         """What forbids a player to cross this border in force, if anything does."""
         return None

@@ -2,6 +2,7 @@
 
 import math
 from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -87,7 +88,7 @@ def test_it_takes_a_win_that_is_there():
 
 def test_near_the_round_limit_its_chance_is_the_exact_one():
     game = last_stand(6, 2)
-    choice = rk.advise(game, effort=0.3).choices[0]
+    choice = rk.advise(game).choices[0]
     assert choice.value.low < rk.battle(5, 2).win < choice.value.high and choice.value.margin < 0.1
 
 
@@ -292,8 +293,22 @@ def test_a_choice_names_the_bot_that_its_chance_supposes():
         game.fork().run(choice.bot, until="turn")
 
 
-def test_quick_advice_goes_on_until_its_chance_is_steady():
-    game = begun("apocalyte/infection", rounds=3, preset="balanced")
-    search = rk.advise(game, seed=1, effort=0.001)._search
-    counts = {line: len(results) for line, results in search.results.items()}
-    assert counts.pop(search.first) > 2 * max(counts.values())
+def test_the_winners_luck_in_the_race_does_not_raise_its_chance():
+    class Tables(Gambling):
+        """Six tables with the same even odds, each won by other faces."""
+
+        def forms(self):
+            return map(Gamble, range(6))
+
+        def perform(self, move):
+            won = ((yield from self.rules.die(self.rule, "Roll.")) + move.needed) % 6 < 3
+            self.rules.finish("won", [self.seat if won else 1 - self.seat], self.rule, "It is settled.")
+
+    class Fair(rk.classic.Classic):
+        actions = *rk.classic.Classic.actions, Tables
+
+    position = {"troops": {"Blue": "Siam 1", "Orange": "China 20"}, "to_place": 0}
+    game = rk.new_game(Fair, 2, position=position, seed=1, max_rounds=1)
+    game.run(until="decision")
+    said = [rk.advise(game, seed=seed, effort=0.001).choices for seed in range(60)]
+    assert fmean(choices[0].value.value for choices in said) == pytest.approx(0.5, abs=0.05)

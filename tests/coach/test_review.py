@@ -135,3 +135,23 @@ def test_bad_requests_say_why(finished):
     ]:
         with pytest.raises(ValueError, match=words):
             call()
+
+
+def test_a_team_that_wins_without_its_first_player_has_won():
+    games = (rk.new_game("apocalypse/plague", 3, preset="balanced", seed=seed) for seed in range(200))
+    game = next(game for game in games if game.run("planner").winners and 0 not in game.result.winners)
+    assert rk.review(game, effort=0.001).curve[-1].chance == 1
+
+
+def test_players_who_fight_on_afterward_have_a_curve_each():
+    games = (
+        rk.new_game("apocalypse/meteors", 3, preset="balanced", post_apocalypse=True, seed=seed)
+        for seed in range(50)
+    )
+    game = next(game for game in games if game.run("planner").winners)
+    frame = rk.review(game, effort=0.001).to_frame()
+    assert frame.groupby("player", sort=False).chance.last().tolist() == [
+        seat in game.result.winners for seat in range(3)
+    ]
+    totals = frame.groupby("step").chance.sum()
+    assert totals.iloc[0] < 0.9 and totals.iloc[-2] == pytest.approx(1)

@@ -85,6 +85,8 @@ def _mutants(survey: _Survey) -> dict[str, float]:
         "shelter from radiation": -log1p(turning),
         "armies out of the fallout": -log1p(sum(count for _, count in exposed)),
         "ground clear of fallout": 1 - len(zone) / len(troops),
+        "shelters": log1p(sum(useful(survey.position.stores(name)) for name in zone if troops[name])),
+        "keeping the horde in the fallout": -log1p(sum(name not in zone for name in survey.horde)),
     }
 
 
@@ -102,6 +104,8 @@ def _aliens(survey: _Survey) -> dict[str, float]:
         "destroying the mothership": float(not ship),
         "thinning the mothership's guard": -log1p(guards),
         "armies around the mothership": _ratio(survey.around(ship), guards),
+        "a foothold at the mothership": log1p(sum(survey.troops[name] for name in ship)),
+        "supplies at the mothership": sum(useful(position.stores(n)) for n in ship if survey.troops[n]),
         "supplies around the mothership": max(
             (
                 useful(position.stores(n))
@@ -207,7 +211,9 @@ MEASURES: dict[type, Callable[[_Survey], dict[str, float]]] = {
 
 
 def features(world: World, seat: int) -> dict[str, float]:
-    """The same for every seat. Each scenario has keys of its own."""
+    """The same for every seat. Each scenario has keys of its own, and the war afterward has none."""
+    if world.position.prevented:
+        return {}
     survey, scenario = _Survey(world), world.scenario
     measure = next((each for base, each in MEASURES.items() if isinstance(scenario, base)), _Survey.front)
     return survey.common() | measure(survey)

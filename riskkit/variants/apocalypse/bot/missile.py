@@ -8,7 +8,7 @@ from riskkit.kit.hordes import March
 from riskkit.variants.apocalypse.actions.attacking import attack_move
 from riskkit.variants.apocalypse.actions.borders import RemoveBarricade
 from riskkit.variants.apocalypse.actions.building import Prepare
-from riskkit.variants.apocalypse.bot.hauling import MAKING, Depot, Hauling, depot_at
+from riskkit.variants.apocalypse.bot.hauling import Depot, Hauling
 from riskkit.variants.apocalypse.bot.routes import FAR, Distances, Names, Roads, roads
 from riskkit.variants.apocalypse.bot.strategy import Ideas
 from riskkit.variants.apocalypse.rules.combats import ATTACK_DICE
@@ -31,9 +31,9 @@ class AgainstMeteors(Hauling):
         likely = sorted(sites, key=position.supplies.__getitem__, reverse=True)
         if likely and position.supplies[likely[0]] >= needed / 2 and not position.horde[likely[0]]:
             del likely[1:]
-        best, least, supplies, workshops = [], inf, self.supplies, self.workshops
+        best, least = [], inf
         for site in likely:
-            trouble = (depot := depot_at(site, self.roads, supplies, needed, workshops, MAKING)).effort
+            trouble = (depot := self.depot(site, needed)).effort
             if rioters := position.horde[site]:
                 trouble = trouble + rioters + 2 * max(0, 2 * rioters - position.troops(site))
             if trouble < least:

@@ -6,7 +6,8 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from riskkit.caching import cached_property
-from riskkit.engine import IllegalMove, Prompt
+from riskkit.engine import Prompt
+from riskkit.engine.bots import is_legal
 from riskkit.kit import Advice, EndTurn, MoveIn
 from riskkit.kit.hordes import March
 from riskkit.odds.display import percent
@@ -58,13 +59,9 @@ class Strategy(ABC):
 
     def first_legal(self, ideas: Iterable[Advice]) -> Advice:
         for advice in ideas:
-            if advice is ENDING or advice is REINFORCING:  # offered only when they are legal
+            # Those two are offered only when they are legal.
+            if advice is ENDING or advice is REINFORCING or is_legal(self.prompt, advice.move):
                 return advice
-            try:
-                self.prompt.check(advice.move)
-            except IllegalMove:
-                continue
-            return advice
         return Advice(self.prompt.moves()[0], "There is little to choose between the moves that are open.")
 
     # The board.

@@ -181,6 +181,9 @@ class World(HordeRules[ApocalypsePosition, ApocalypseOptions, ScenarioHooks]):
         """The name of the rule that limits a territory's attacks on apocalytes."""
         return "three attacks" if self.options.attacks == 3 else "attack limit"
 
+    def team(self, seat: int) -> tuple[int, ...]:
+        return (seat,) if self.fights_on else super().team(seat)
+
     def survivors(self) -> list[int]:
         return [seat for seat in self.seats if self.in_play(seat)]
 
