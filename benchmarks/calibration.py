@@ -23,10 +23,10 @@ from riskkit.study.runner import game_seed
 from tools.playouts import chance_now, is_decided, play_out
 
 ROUNDS = (1, 2, 3, 4, 6, 8, 11, 16, 23, 32)
-ASKS = (10, 20, 20, 20, 10)  # for each seed; outcomes vary less in the outer fifths, so those need fewer
+ASKS = (8, 20, 20, 20, 8)  # for each seed; outcomes vary less in the outer fifths, so those need fewer
 MOST_GAMES = 80  # for each seed; a rare fifth may stay short
 ASKING, ONWARD = 0.5, 0.5  # the chance of asking in a turn, and of passing over each of its decisions
-PLAYOUTS = 12
+PLAYOUTS = 6
 Said = list[tuple[int, float, float]]  # the game's seed, the chance, and the share of wins
 
 

@@ -11,12 +11,15 @@ And the targets are TD(lambda) returns, which hold a turn to the next few and no
 """
 
 import argparse
+import math
 import pickle
 import time
-from collections import Counter
-from itertools import islice
+from collections import Counter, deque
+from dataclasses import replace
+from itertools import combinations, islice, permutations
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import msgspec
@@ -26,8 +29,9 @@ from scipy.special import expit, softmax
 
 import riskkit as rk
 from riskkit.coach import evaluation
-from riskkit.coach.candidates import lines
+from riskkit.coach.candidates import Line, lines
 from riskkit.coach.evaluation import Evaluation, Floats, Network, outcome
+from riskkit.coach.rollouts import LongRollout, Rollouts
 from riskkit.engine.bots import styles_of
 from riskkit.engine.setup import find_variant
 from tools.playouts import ODDS, is_decided, reweighted
@@ -41,6 +45,7 @@ STRAYING, STRAY = (
     0.5,
 )  # the chance that a game has two rounds for straying, and that a turn of them strays
 STRAY_ROUNDS, STRAY_MOVES = 16, 16  # up to what round, and from how many lines
+POSITIONS, LATEST_ROUND, REPEATS, MOST_STRENGTH = 150, 12, 4, 20
 UNITS, PENALTY, LAMBDA, SWEEPS = 6, 0.1, 0.8, 4
 
 
@@ -205,7 +210,34 @@ def fit(games: list[Played]) -> Network:
         second=second.round(3).tolist(),
         games=dict(sorted(Counter(game.setting for game in games if game.setting).items())),
         pace=int(round(sum(game.steps for game in games) / sum(game.seconds for game in games), -2)),
+        strength=0,
     )
+
+
+def strength(name: str) -> float:
+    """How many whole games the fit is worth in one position, from how its errors there agree between them."""
+    team, agreement, variance = find_variant(name).cooperative, 0.0, 0.0
+    for number in range(POSITIONS):
+        game = rk.new_game(
+            name, 3 if team else 4, preset="balanced" if team else None, seed=2 * SEEDS + number
+        )
+        for _ in range(int(LATEST_ROUND ** Random(number).random())):
+            game.run("planner", until="round")
+        game.run(until="decision")
+        if not game.result:
+            rollouts, found = Rollouts(game.view(game.waits_for), number), list[LongRollout]()
+            for _ in range(REPEATS):
+                deque(rollouts.play_long(Line(()), found, math.inf), 0)
+            agreement += fmean((a.late - a.early) * (b.late - b.early) for a, b in combinations(found, 2))
+            variance += fmean(a.early * (1 - b.early) for a, b in permutations(found, 2))
+    return round(variance / max(agreement, variance / (1 + MOST_STRENGTH)) - 1, 1)
+
+
+def store(name: str, network: Network) -> None:
+    stored = msgspec.json.decode(FILE.read_bytes()) | {find_variant(name).title: network}
+    rows = (msgspec.json.encode({title: stored[title]})[1:-1] for title in sorted(stored))
+    FILE.write_bytes(b"{\n" + b",\n".join(rows) + b"\n}\n")
+    evaluation.networks.cache_clear()
 
 
 def main() -> None:
@@ -221,10 +253,8 @@ def main() -> None:
         games += [game for number in numbers for game in play(name, number)]
         if kept:
             kept.write_bytes(pickle.dumps(list(map(tuple, games))))
-        network = fit([game for game in games if game.names])
-        networks = msgspec.json.decode(FILE.read_bytes()) | {find_variant(name).title: network}
-        rows = (msgspec.json.encode({title: networks[title]})[1:-1] for title in sorted(networks))
-        FILE.write_bytes(b"{\n" + b",\n".join(rows) + b"\n}\n")
+        store(name, network := fit([game for game in games if game.names]))
+        store(name, replace(network, strength=strength(name)))
         print(f"{name}: {arguments.games} games, {time.process_time():.0f} CPU seconds so far", flush=True)
 
 

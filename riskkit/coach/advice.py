@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from statistics import fmean
 from time import perf_counter
 from typing import Any
 
@@ -12,9 +11,10 @@ import numpy as np
 
 from riskkit.arguments import positive
 from riskkit.coach.candidates import PLANNER, Line, exact_lines, lines
+from riskkit.coach.chance import Chance
 from riskkit.coach.evaluation import CONTEXT, Evaluation
 from riskkit.coach.rollouts import TRUSTED, Rollout, Rollouts
-from riskkit.coach.search import Search, distinct, stake, standard_error, varied
+from riskkit.coach.search import Search, distinct, varied
 from riskkit.engine import Decision, Fact, Game, Move, View
 from riskkit.engine.words import listed
 from riskkit.odds.display import plural
@@ -23,9 +23,9 @@ from riskkit.study.estimates import Estimate, Z
 from riskkit.study.report import Row, columns_of
 from riskkit.study.runner import checked_seed
 
-SECONDS, MOST_EFFORT = 1.2, 100  # the work at effort 1
+SECONDS, MOST_EFFORT = 1.6, 100  # the work at effort 1
 SHOWN = 4
-CONFIRMING = 0.25  # the share of the work that measures the best move's chance
+MEASURING = 0.5  # the share of the work that measures the best move's chance
 EXACT_SHARE = 0.25  # of the rest, where rollouts need not rank the moves
 
 
@@ -64,7 +64,8 @@ class Analysis(Result):
     (True, True)
     """
 
-    def __init__(self, search: Search, played: Line | None = None) -> None:
+    def __init__(self, search: Search, played: Line | None = None, measured: Chance | None = None) -> None:
+        """`measured` is the best line's chance. Without it, the race's own rollouts give that."""
         self._search, self._view = search, search.rollouts.view
         self.player, self.seed = search.rollouts.seat, search.rollouts.seed
         self.exact = search.first.exact is not None
@@ -76,8 +77,9 @@ class Analysis(Result):
         shown = [line for line in ranked if line is own or line in best]
         chances = np.clip([search.level + search.gain(line).mean for line in shown], 0, 1)
         chances = np.minimum.accumulate(chances)  # a calculator's order outranks the rollouts' noise
-        fresh = search.fresh.get(shown[0])
-        top = fmean(each.chance for each in fresh) if fresh else chances[0]
+        self._winner, self._measured = shown[0], measured
+        self._chance = measured or Chance(search.rollouts, search.results[shown[0]])
+        top = measured.mean if measured else chances[0]
         # The others keep their proportion to the best, so that a sure loss stays one.
         self._scale = top / chances[0] if chances[0] else 1.0
         chances = (top - self._scale * (chances[0] - chances)).round(3)
@@ -93,19 +95,14 @@ class Analysis(Result):
         ]
 
     def _results(self, line: Line) -> list[Rollout]:
-        return self._search.fresh.get(line) or self._search.results[line]
+        return self._chance.short if line is self._winner else self._search.results[line]
 
     def _choice(self, line: Line, chance: float, shown: list[Line], behind: float) -> Choice:
         search, results, decision = self._search, self._results(line), self._view.decision
         assert decision is not None
-        judged = fmean(each.features is not None for each in results)
-        usual = 0.01 * stake(chance) * judged + (1 - judged)
-        sampling = standard_error([each.chance for each in results], usual)
-        error = math.hypot(sampling, search.rollouts.doubt * stake(chance) / 4 * judged)
-        value = Estimate(
-            chance, max(chance - Z * error, 0), min(chance + Z * error, 1), len(results), "share"
-        )
         gap_error = 0 if line is shown[0] else search.difference(shown[0], line).error * max(self._scale, 1)
+        margin = round(Z * math.hypot(self._chance.error(chance), gap_error), 3)
+        value = Estimate(chance, max(chance - margin, 0), min(chance + margin, 1), len(results), "share")
         gap = points(behind, float(gap_error), len(results))
         words = Counter(map(decision.words_for, line.moves))
         gap = replace(gap, low=max(gap.low, -1), high=min(gap.high, 1))
@@ -174,7 +171,8 @@ class Analysis(Result):
     def method(self) -> str:
         """Where the figures come from."""
         search, rollouts = self._search, self._search.rollouts
-        count = sum(map(len, [*search.results.values(), *search.fresh.values()]))
+        count = sum(map(len, search.results.values()))
+        count += len(self._measured.short) + len(self._measured.long) if self._measured else 0
         moves = len(distinct(search.results))
         text = (
             f"Chances are for planners playing on, from {plural(count, 'rollout')} of {plural(moves, 'move')}"
@@ -243,10 +241,12 @@ class Adviser(Work):
         effort: float = 1,
         played: Line | None = None,
         evaluation: Evaluation | None = None,
+        measuring: float = MEASURING,
     ) -> None:
         exact, budget = exact_lines(view), SECONDS * effort
-        self._confirming = 0 if played else CONFIRMING * budget
-        budget -= self._confirming
+        self._measuring = measuring * budget
+        self._measured: Chance | None = None
+        budget -= self._measuring
         if exact or len(view.moves()) == 1:
             budget *= EXACT_SHARE
         played = next((line for line in exact if played and line.moves == played.moves), played)
@@ -258,24 +258,26 @@ class Adviser(Work):
     def _work(self) -> Iterator[None]:
         search = self._search
         yield from search.run()
-        if self._confirming:
-            yield from search.confirm(search.ranked(search.tried)[0], self._confirming)
+        if self._measuring:
+            chance = Chance(search.rollouts, [])
+            yield from chance.measure(search.ranked(search.tried)[0], self._measuring)
+            self._measured = chance
 
     @property
     def progress(self) -> float:
-        budget = self._search.budget + self._confirming
+        budget = self._search.budget + self._measuring
         return 1.0 if self.done else min(self._search.rollouts.spent / budget, 0.99)
 
     def result(self) -> Analysis | None:
         """The advice so far; None at the very start."""
-        return Analysis(self._search, self._played) if self._search.tried else None
+        return Analysis(self._search, self._played, self._measured) if self._search.tried else None
 
 
 def advise(game: Game | View, *, seed: int | None = 0, effort: float = 1) -> Analysis:
     """The best few moves for the player who is asked, each with the chance of winning after it.
 
     It knows only that player's view, and does not touch the game. `effort` multiplies its work, which takes
-    a second or two. The same seed and effort give the same advice.
+    about two seconds. The same seed and effort give the same advice.
 
     >>> import riskkit as rk
     >>> game = rk.new_game("apocalyte/meteor", seed=1)

@@ -24,7 +24,7 @@ Features: TypeAlias = Mapping[str, float]
 CONTEXT = ("round", "players", "balanced")  # inputs beside the planner's features
 # How far off the log odds may be: at best, and for rules that no network was fitted to.
 LEAST_DOUBT, UNFITTED = 0.15, 1.5
-USUAL_PACE, USUAL_TERRITORIES = 5000, 42
+USUAL_PACE, USUAL_STRENGTH, USUAL_TERRITORIES = 7000, 2, 42
 WORTH_SCALE = 3  # the log odds of a player who has everything, where nothing was fitted
 
 
@@ -39,6 +39,7 @@ class Network:
     second: list[float]
     games: dict[str, int]  # that it was fitted to, by `setting`
     pace: int  # the planners' steps in a second, which turns effort into work without a clock
+    strength: float  # the whole games that would tell as much about one position's chance
 
     @cached_property
     def _arrays(self) -> tuple[Floats, ...]:
@@ -87,7 +88,10 @@ def shifted(chance: Any, log_odds: Any) -> Any:
 
 
 class Evaluation:
-    """Judges positions of the game that `rules` are from. `doubt` is the standard error of its log odds."""
+    """Judges positions of the game that `rules` are from.
+
+    `doubt` is the standard error of its log odds over all positions, and `strength` how well it knows one.
+    """
 
     def __init__(self, rules: Rules[Any, Any]) -> None:
         setup, self._title = rules.setup, rules.title
@@ -100,6 +104,7 @@ class Evaluation:
         self.doubt = max(LEAST_DOUBT, 2 / math.sqrt(games)) if games else UNFITTED
         larger = max(len(setup.board.territories) / USUAL_TERRITORIES, 1)
         self.pace = (network.pace if network else USUAL_PACE) / larger
+        self.strength = network.strength if network and games else USUAL_STRENGTH
 
     def features(self, rules: Rules[Any, Any], seat: int) -> Features:
         """The inputs for a seat, by name."""

@@ -311,7 +311,7 @@ class Reviewer(Work):
         for number, each in enumerate(self._suspects()):
             view, effort = each.view, SEARCH_EFFORT * self._effort
             adviser = Adviser(
-                view, game_seed("mistake", self.seed, number), effort, each.line, self.evaluation
+                view, game_seed("mistake", self.seed, number), effort, each.line, self.evaluation, measuring=0
             )
             while not adviser.advance(0):
                 self._searches = number + adviser.progress

@@ -21,11 +21,18 @@ STYLE_COST = 3  # a style's step against the planner's
 LAST_ROUNDS = 3  # the evaluation knows no round limit, so this near to one rollouts go to the end
 TRUSTED = 0.5  # the most doubt at which the evaluation's level is taken as it is
 SHORT = 150  # a game that can be finished so many times needs no evaluation
+LONG_ROUNDS, DECIDED = 25, 0.02  # a long rollout stops after so many rounds, or this near to 0 or 1
 
 
 class Rollout(NamedTuple):
     chance: float
     features: Features | None  # None if the game ended
+
+
+class LongRollout(NamedTuple):
+    early: float  # the chance where a usual rollout stops
+    late: float
+    weight: float  # below 1 if the budget cut it short
 
 
 class Rollouts:
@@ -47,8 +54,22 @@ class Rollouts:
         game = self._start(line, game_seed("rollout", self.seed, number))
         if self.to_end:
             self._run(game, "end")
-        chance, features = self._judge(game)
-        return Rollout(shifted(chance, self.shift), features)
+        return self._judge(game)
+
+    def play_long(self, line: Line, found: list[LongRollout], until: float) -> Iterator[None]:
+        """Add a rollout that shows what the evaluation cannot see, such as a stall. Yields every round."""
+        game = self._start(line, game_seed("long rollout", self.seed, len(found)))
+        early = late = self._judge(game).chance
+        rounds = 0
+        while not game.result and rounds < LONG_ROUNDS and (not rounds or DECIDED < late < 1 - DECIDED):
+            if self.spent >= until:
+                found.append(LongRollout(early, late, rounds / LONG_ROUNDS))
+                return
+            self._run(game, "round")
+            late, rounds = self._judge(game).chance, rounds + 1
+            self.spent += OVERHEAD / 2
+            yield
+        found.append(LongRollout(early, late, 1))
 
     def _start(self, line: Line, seed: int) -> Game:
         """A sample, played up to the horizon."""
@@ -73,7 +94,8 @@ class Rollouts:
     def _judge(self, game: Game) -> Rollout:
         if game.result:
             return Rollout(outcome(game, self.seat), None)
-        return Rollout(*self.evaluation.judge(game.setup.rules(game.position), self.seat))
+        chance, features = self.evaluation.judge(game.setup.rules(game.position), self.seat)
+        return Rollout(shifted(chance, self.shift), features)
 
     def adapt(self, budget: float) -> Iterator[None]:
         """For rules that the evaluation was not fitted to, correct its level by whole games. Yields often."""

@@ -13,7 +13,6 @@ from riskkit.coach.rollouts import Rollout, Rollouts
 
 MOST_LINES, FEWEST_LINES, ROLLOUTS_A_LINE = 32, 4, 10
 FEWEST_ROLLOUTS, MOST_ROLLOUTS = 3, 4000
-FEWEST_FRESH = 16  # for the winner, however small the effort
 ADAPTING = 0.4  # the share of the budget for whole games, where they are needed
 # In units of an even game's chance; they shrink as it is decided. Before any rollout, a line is taken to be
 # a little worse than the first, and the evaluation to miss small differences whatever their number.
@@ -48,7 +47,6 @@ class Search:
         self._waiting = iter(lines)
         self.first = next(self._waiting)
         self.results: dict[Line, list[Rollout]] = {self.first: []}
-        self.fresh: dict[Line, list[Rollout]] = {}
         self.live = [self.first]
 
     def run(self) -> Iterator[None]:
@@ -70,15 +68,6 @@ class Search:
                 ranked = self.ranked(self.live)
                 best = [*ranked[: len(ranked) // 2], *distinct(ranked)[: self._kept]]
                 self.live = list(dict.fromkeys([self.first, *self._held, *best]))
-
-    def confirm(self, winner: Line, budget: float) -> Iterator[None]:
-        """After the race, play its winner with fresh dice, since those that it won by flatter it."""
-        fresh: list[Rollout] = []
-        until = self.rollouts.spent + budget
-        while len(fresh) < FEWEST_FRESH or (self.rollouts.spent < until and len(fresh) < MOST_ROLLOUTS):
-            fresh.append(self.rollouts.play(winner, -1 - len(fresh)))
-            yield
-        self.fresh[winner] = fresh
 
     def _extend(self, count: int) -> Iterator[None]:
         for line in self.live:

@@ -312,3 +312,11 @@ def test_the_winners_luck_in_the_race_does_not_raise_its_chance():
     game.run(until="decision")
     said = [rk.advise(game, seed=seed, effort=0.001).choices for seed in range(60)]
     assert fmean(choices[0].value.value for choices in said) == pytest.approx(0.5, abs=0.05)
+
+
+def test_long_rollouts_correct_an_evaluation_that_misjudges_the_position(monkeypatch):
+    game = entered({"Blue": "Siam 9, India 9", "Orange": "Japan 1, Peru 1, Iceland 1, Madagascar 1"})
+    monkeypatch.setattr(Evaluation, "judge", lambda self, rules, seat: (0.3, {}))
+    monkeypatch.setattr("riskkit.coach.rollouts.Rollouts.adapt", lambda self, budget: iter(()))
+    quick, usual = (rk.advise(game, effort=effort).choices[0].value for effort in (0.001, 1))
+    assert usual.value > 0.75 > quick.value and usual.margin < quick.margin
