@@ -155,7 +155,9 @@ def test_features_are_finite_and_keep_their_keys(scenario):
     seen = [features(awkward(scenario, seed)) for seed in range(4)]
 
     def watching(view, rng):
-        if view.prompt.kind == "build":
+        if view.position.prevented:
+            assert not PLANNER.features(view.rules, view.player)
+        elif view.prompt.kind == "build":
             seen.append(PLANNER.features(view.rules, view.player))
         return PLANNER(view, rng)
 
