@@ -341,7 +341,7 @@ def review(
     """The chance to win over a game, split into luck and decisions, and its costliest decisions.
 
     It is for one `player`, by seat or name, or else for all. Each decision is judged by what its player knew.
-    `effort` multiplies the work, which takes ten to fifteen seconds. An interrupt returns what is done.
+    `effort` multiplies the work, which takes about ten seconds. An interrupt returns what is done.
 
     >>> import riskkit as rk
     >>> game = rk.new_game("classic", ["North", "South", "West"], seed=1)
