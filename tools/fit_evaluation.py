@@ -40,10 +40,8 @@ FILE = Path(evaluation.__file__).with_name("evaluations.json")
 SEEDS = 1_000_000  # the first; reports use lower ones
 COOPERATIVE = [("balanced", n) for n in (*[3] * 14, 2, 4, 5)] + [("default", n) for n in (2, 3, 4, 5)]
 COMPETITIVE = [("default", n) for n in (2, 3, 3, 4, 4, 4, 4, 4, 5, 6)]
-STRAYING, STRAY = (
-    0.75,
-    0.5,
-)  # the chance that a game has two rounds for straying, and that a turn of them strays
+STRAYING = 0.75  # the chance that a game has two rounds for straying
+STRAY = 0.5  # the chance that a turn of those strays
 STRAY_ROUNDS, STRAY_MOVES = 16, 16  # up to what round, and from how many lines
 POSITIONS, LATEST_ROUND, REPEATS, MOST_STRENGTH = 150, 12, 4, 20
 UNITS, PENALTY, LAMBDA, SWEEPS = 6, 0.1, 0.8, 4

@@ -7,8 +7,9 @@ from random import Random
 
 import riskkit as rk
 from riskkit.coach.evaluation import Evaluation, outcome
+from riskkit.coach.rollouts import DECIDED
 
-FIRST_ROUND, DECIDED, ODDS = 5, 0.02, 5
+FIRST_ROUND, ODDS = 5, 5
 
 
 def chance_now(game: rk.Game, evaluation: Evaluation, seat: int) -> float:
