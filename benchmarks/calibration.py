@@ -4,11 +4,14 @@
 
 In each fifth of the range, this gives how many points more often the games were won than `advise` said, and
 than the evaluation said as they were played out. For each seed it asks until each fifth has had its share.
-A game's positions are alike, so the intervals go by games.
+A game's positions are alike, so the intervals go by games. Last comes how far a position's true chance is
+from the advice, against the standard error that the advice's own interval claims; both are root mean squares.
 """
 
 import argparse
+import math
 from collections.abc import Iterator
+from itertools import combinations
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -16,11 +19,11 @@ from typing import NamedTuple
 import numpy as np
 
 import riskkit as rk
-from riskkit.coach.evaluation import Evaluation
+from riskkit.coach.evaluation import Evaluation, Floats
 from riskkit.engine.setup import find_variant
 from riskkit.study.estimates import Z
 from riskkit.study.runner import game_seed
-from tools.playouts import chance_now, is_decided, play_out
+from tools.playouts import chance_now, is_decided, play_out, usual_game
 
 ROUNDS = (1, 2, 3, 4, 6, 8, 11, 16, 23, 32)
 ASKS = (8, 20, 20, 20, 8)  # for each seed; outcomes vary less in the outer fifths, so those need fewer
@@ -33,6 +36,8 @@ Said = list[tuple[int, float, float]]  # the game's seed, the chance, and the sh
 class Asked(NamedTuple):
     advice: Said
     evaluation: Said
+    squared_error: float  # of the advice, estimated from playouts; it can be negative
+    claimed_variance: float
 
 
 def fifth_of(chance: float) -> int:
@@ -52,13 +57,17 @@ def follow(game: rk.Game, seed: int, evaluation: Evaluation, effort: float, rng:
         won, said = play_out(fork, evaluation, seat, rng)
         results.append(won)
         judged += [(seed, said[number], won) for number in ROUNDS if number in said]
-    return Asked([(seed, best.value.value, fmean(results))], judged)
+    chance, low, high = best.value.value, best.value.low, best.value.high
+    # Two playouts' luck is independent, so only the advice's own error is left in their product.
+    squared = fmean((one - chance) * (two - chance) for one, two in combinations(results, 2))
+    return Asked(
+        [(seed, chance, fmean(results))], judged, squared, (max(chance - low, high - chance) / Z) ** 2
+    )
 
 
 def play(name: str, seed: int, effort: float, wanted: list[int]) -> Iterator[Asked]:
     """Ask in one game, and strike its positions off those `wanted` for each fifth."""
-    team, rng = find_variant(name).cooperative, Random(seed)
-    game = rk.new_game(name, 3 if team else 4, preset="balanced" if team else None, seed=seed)
+    game, rng = usual_game(name, seed), Random(seed)
     game.run("planner", until="turn")
     evaluation = Evaluation(game.view(None).rules)
     unasked = {fifth for fifth, count in enumerate(wanted) if count > 0}
@@ -87,24 +96,35 @@ def ask(name: str, seed: int, effort: float) -> Iterator[Asked]:
             yield from play(name, game_seed("calibration", seed, number), effort, wanted)
 
 
+def mean_and_margin(games: Floats, values: Floats) -> tuple[float, float]:
+    by_game = np.bincount(np.unique(games, return_inverse=True)[1], values - values.mean())
+    return float(values.mean()), float(Z * np.linalg.norm(by_game) / len(values))
+
+
 def fifths(said: Said) -> str:
     games, chances, won = map(np.array, zip(*said, strict=True))
     cells = []
     for fifth in range(5):
         inside = np.array([fifth_of(each) == fifth for each in chances])
-        errors, (_, which) = (won - chances)[inside], np.unique(games[inside], return_inverse=True)
-        if len(errors) < 10:
+        if inside.sum() < 10:
             cells.append("–")
             continue
-        error = np.linalg.norm(np.bincount(which, errors - errors.mean())) / len(errors)
-        cells.append(f"{100 * errors.mean():+.1f} ± {100 * Z * error:.0f}")
+        mean, margin = mean_and_margin(games[inside], 100 * (won - chances)[inside])
+        cells.append(f"{mean:+.1f} ± {margin:.0f}")
     return " | ".join(cells)
 
 
 def report(title: str, asked: list[Asked]) -> None:
-    for kind, parts in zip(Asked._fields, zip(*asked, strict=True), strict=True):
+    advice, evaluation, squared, claimed = zip(*asked, strict=True)
+    for kind, parts in (("advice", advice), ("evaluation", evaluation)):
         said = [row for part in parts for row in part]
-        print(f"| {title}, {kind} | {len(said):,} | {fifths(said)} |", flush=True)
+        print(f"| {title}, {kind} | {len(said):,} | {fifths(said)} |")
+    mean, margin = mean_and_margin(np.array([part[0][0] for part in advice]), np.array(squared))
+    error, low, high, claim = (
+        f"{100 * math.sqrt(max(each, 0)):.1f}"
+        for each in (mean, mean - margin, mean + margin, fmean(claimed))
+    )
+    print(f"{title}: off by {error} points ({low}–{high}), and claims {claim}", flush=True)
 
 
 def main() -> None:

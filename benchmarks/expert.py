@@ -15,6 +15,7 @@ from riskkit.coach.candidates import bot_names
 from riskkit.engine.setup import find_variant
 from riskkit.study.estimates import paired_difference, share
 from riskkit.study.runner import game_seed
+from tools.playouts import usual_game
 
 
 def main() -> None:
@@ -30,8 +31,7 @@ def main() -> None:
     for name in arguments.names:
         team, wins, alone, usual, turns, seconds = find_variant(name).cooperative, [], 0, [], 0, 0.0
         for number in range(arguments.games):
-            seed = game_seed("expert", arguments.seed, number)
-            game = rk.new_game(name, 3 if team else 4, preset=arguments.preset if team else None, seed=seed)
+            game = usual_game(name, game_seed("expert", arguments.seed, number), arguments.preset)
             bot = bot_names(game.view(None))[0] if arguments.no_search else "expert"
             seats = range(3) if team else [number % 4]
             if team:

@@ -34,7 +34,7 @@ from riskkit.coach.evaluation import Evaluation, Floats, Network, outcome
 from riskkit.coach.rollouts import LongRollout, Rollouts
 from riskkit.engine.bots import styles_of
 from riskkit.engine.setup import find_variant
-from tools.playouts import ODDS, is_decided, reweighted
+from tools.playouts import ODDS, chance_now, is_decided, reweighted, usual_game
 
 FILE = Path(evaluation.__file__).with_name("evaluations.json")
 SEEDS = 1_000_000  # the first; reports use lower ones
@@ -100,14 +100,11 @@ def record(game: rk.Game, setting: str, straying: range, rng: Random) -> Played:
         rules, turn = game.setup.rules(game.position), game.moment.turn
         # Which turns are kept depends on the round alone: by a game's length, it would depend on its outcome.
         if rules.position.round in straying or rng.random() < (10 / rules.position.round) ** 2:
-            if (
-                setting
-                and len(seats) == 1
-                and inputs
-                and is_decided(game, chance := judge.judge(rules, 0)[0])
-            ):
-                break
             rows = {seat: judge.features(rules, seat) for seat in judge.seats(rules)}
+            # New features have no network yet, and the judge's stand-in calls most games won.
+            may_stop = setting and game.variant.cooperative and judge.network(rows[0])
+            if may_stop and inputs and is_decided(game, chance := chance_now(game, judge, 0)):
+                break
             names = [*next(iter(rows.values()))]
             inputs.append([[*rows.get(seat, dict.fromkeys(names, 0)).values()] for seat in seats])
             present.append([seat in rows for seat in seats])
@@ -214,11 +211,9 @@ def fit(games: list[Played]) -> Network:
 
 def strength(name: str) -> float:
     """How many whole games the fit is worth in one position, from how its errors there agree between them."""
-    team, agreement, variance = find_variant(name).cooperative, 0.0, 0.0
+    agreement = variance = 0.0
     for number in range(POSITIONS):
-        game = rk.new_game(
-            name, 3 if team else 4, preset="balanced" if team else None, seed=2 * SEEDS + number
-        )
+        game = usual_game(name, 2 * SEEDS + number)
         for _ in range(int(LATEST_ROUND ** Random(number).random())):
             game.run("planner", until="round")
         game.run(until="decision")

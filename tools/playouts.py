@@ -1,6 +1,7 @@
-"""Russian roulette for many games between planners, since a team's decided game can drag on for 200 rounds.
+"""Games between planners, for fitting and measuring the coach.
 
-One in ODDS of such games is played out, and an upset in it counts so many times. That leaves means unbiased.
+A team's decided game can drag on for 200 rounds, so these use Russian roulette: one in ODDS of such games is
+played out, and an upset in it counts so many times. That leaves means unbiased.
 """
 
 from random import Random
@@ -8,8 +9,15 @@ from random import Random
 import riskkit as rk
 from riskkit.coach.evaluation import Evaluation, outcome
 from riskkit.coach.rollouts import DECIDED
+from riskkit.engine.setup import find_variant
 
 FIRST_ROUND, ODDS = 5, 5
+
+
+def usual_game(name: str, seed: int, preset: str = "balanced") -> rk.Game:
+    """The game that the coach is measured in: three players and the preset against a horde, or else four."""
+    team = find_variant(name).cooperative
+    return rk.new_game(name, 3 if team else 4, preset=preset if team else None, seed=seed)
 
 
 def chance_now(game: rk.Game, evaluation: Evaluation, seat: int) -> float:
