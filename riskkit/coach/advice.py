@@ -77,8 +77,9 @@ class Analysis(Result):
         shown = [line for line in ranked if line is own or line in best]
         chances = np.clip([search.level + search.gain(line).mean for line in shown], 0, 1)
         chances = np.minimum.accumulate(chances)  # a calculator's order outranks the rollouts' noise
-        self._winner, self._measured = shown[0], measured
-        self._chance = measured or Chance(search.rollouts, search.results[shown[0]])
+        self._winner, self._chance = shown[0], measured or Chance(search.rollouts, search.results[shown[0]])
+        self._count = sum(map(len, search.results.values()))
+        self._count += len(measured.short) + len(measured.long) if measured else 0
         top = measured.mean if measured else chances[0]
         # The others keep their proportion to the best, so that a sure loss stays one.
         self._scale = top / chances[0] if chances[0] else 1.0
@@ -170,14 +171,9 @@ class Analysis(Result):
     @property
     def method(self) -> str:
         """Where the figures come from."""
-        search, rollouts = self._search, self._search.rollouts
-        count = sum(map(len, search.results.values()))
-        count += len(self._measured.short) + len(self._measured.long) if self._measured else 0
-        moves = len(distinct(search.results))
-        text = (
-            f"Chances are for planners playing on, from {plural(count, 'rollout')} of {plural(moves, 'move')}"
-        )
-        text += f" (seed {self.seed}), with 95% intervals."
+        rollouts, moves = self._search.rollouts, len(distinct(self._search.results))
+        text = f"Chances are for planners playing on, from {plural(self._count, 'rollout')} of "
+        text += f"{plural(moves, 'move')} (seed {self.seed}), with 95% intervals."
         if rollouts.doubt > TRUSTED and not rollouts.to_end:
             text += " The coach was not fitted to these rules, so its order is surer than its chances."
         return text
