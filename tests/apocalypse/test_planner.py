@@ -177,3 +177,20 @@ def test_features_rise_as_supplies_near_a_portal_and_shelter_an_army():
         features(building(armies, "mutants", markers=["Argentina"], supplies={"Peru": n})) for n in (0, 2)
     )
     assert sheltered["shelter from radiation"] > bare["shelter from radiation"]
+
+
+def test_features_see_mutants_that_a_ground_zero_cuts_off():
+    hordes = ({"China": 2, "Eastern Australia": count} for count in (0, 1))
+    near, beyond = (
+        features(building({"Siam": [9, 0]}, "mutants", markers=["Indonesia"], horde=each)) for each in hordes
+    )
+    assert (near["keeping the horde within reach"], beyond["keeping the horde within reach"]) == (1, 0)
+    assert near["land within reach"] == pytest.approx(-math.log1p(3))
+
+
+def test_features_count_the_sides_and_the_players_around_the_mothership():
+    armies = {"Peru": [3, 0], "Venezuela": [0, 3], "Egypt": [3, 0]}
+    found = features(
+        building(armies, "aliens", markers=["Brazil"], horde={"Brazil": 9}, supplies={"Peru": 2})
+    )
+    assert (found["sides to strike the mothership from"], found["players beside the mothership"]) == (4, 2)

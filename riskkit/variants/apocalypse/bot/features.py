@@ -1,8 +1,10 @@
 """How the team stands as a turn begins, for the coach's evaluation. More of each is meant to be better."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import log, log1p
 
+from riskkit.board import Board
 from riskkit.variants.apocalypse.bot.routes import roads
 from riskkit.variants.apocalypse.rules.combats import ATTACK_DICE, useful
 from riskkit.variants.apocalypse.rules.world import World
@@ -72,9 +74,16 @@ def _zombies(survey: _Survey) -> dict[str, float]:
     return {**survey.front(), "outgrowing the horde": _ratio(survey.income, growth)}
 
 
+@lru_cache(maxsize=64)
+def _cut_off(board: Board, ground_zeros: tuple[str, ...]) -> list[str]:
+    """The land beyond the ground zeros. Planners do not cross one, so mutants there seldom die."""
+    return [name for part in board.survey.parts(ground_zeros)[1:] for name in part]
+
+
 def _mutants(survey: _Survey) -> dict[str, float]:
     world, options, troops = survey.world, survey.options, survey.troops
-    zone = fallout(world.board, tuple(survey.position.markers))
+    zeros = tuple(survey.position.markers)
+    zone, cut_off = fallout(world.board, zeros), _cut_off(world.board, zeros)
     exposed = [(dose, troops[name]) for name in zone if troops[name] and (dose := mutating(world, name))]
     turning = sum(map(min, exposed))
     births = options.fallen_births * sum(survey.horde[name] > 1 for name in survey.fallen)
@@ -87,6 +96,11 @@ def _mutants(survey: _Survey) -> dict[str, float]:
         "ground clear of fallout": 1 - len(zone) / len(troops),
         "shelters": log1p(sum(useful(survey.position.stores(name)) for name in zone if troops[name])),
         "keeping the horde in the fallout": -log1p(sum(name not in zone for name in survey.horde)),
+        "land within reach": -log1p(len(cut_off)),
+        "keeping the horde within reach": float(survey.horde.keys().isdisjoint(cut_off)),
+        "armies beside every stack": -log1p(
+            sum(count / (survey.around([name]) + 1) for name, count in survey.horde.items())
+        ),
     }
 
 
@@ -98,6 +112,8 @@ def _aliens(survey: _Survey) -> dict[str, float]:
         for name in survey.fallen
     )
     guards = sum(position.horde[name] for name in ship)
+    sides = [n for s in ship for n in survey.world.borders[s] if survey.troops[n] and not position.horde[n]]
+    steps = roads(survey.world.board, (), ()).steps_to(tuple(ship))
     return {
         **survey.front(),
         "outgrowing the horde": _ratio(survey.income, (options.alien_growth + food) * len(ship)),
@@ -107,14 +123,11 @@ def _aliens(survey: _Survey) -> dict[str, float]:
         "a foothold at the mothership": log1p(sum(survey.troops[name] for name in ship)),
         "supplies at the mothership": sum(useful(position.stores(n)) for n in ship if survey.troops[n]),
         "supplies around the mothership": max(
-            (
-                useful(position.stores(n))
-                for s in ship
-                for n in survey.world.borders[s]
-                if survey.troops[n] > 1
-            ),
-            default=0,
+            (useful(position.stores(name)) for name in sides if survey.troops[name] > 1), default=0
         ),
+        "sides to strike the mothership from": sum(1 + useful(position.stores(name)) for name in sides),
+        "players beside the mothership": len({position.owner(name) for name in sides} - {None}),
+        "nearness of the mothership": -sum(steps.values()) / len(survey.troops),
     }
 
 
