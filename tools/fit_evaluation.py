@@ -43,7 +43,7 @@ COMPETITIVE = [("default", n) for n in (2, 3, 3, 4, 4, 4, 4, 4, 5, 6)]
 STRAYING = 0.75  # the chance that a game has two rounds for straying
 STRAY = 0.5  # the chance that a turn of those strays
 STRAY_ROUNDS, STRAY_MOVES = 16, 16  # up to what round, and from how many lines
-POSITIONS, LATEST_ROUND, REPEATS, MOST_STRENGTH = 150, 12, 4, 20
+POSITIONS, LATEST_ROUND, REPEATS, MOST_STRENGTH = 900, 12, 4, 20
 UNITS, PENALTY, LAMBDA, SWEEPS = 6, 0.1, 0.8, 4
 
 
